@@ -1,0 +1,1 @@
+"""EEG in: the LSL inlet, the sample clock, headset profiles, and stand-ins for a headset."""

@@ -1,0 +1,91 @@
+"""The command line: gives each command the shared flags, and one way of printing results and errors."""
+
+import inspect
+import json
+import pkgutil
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+from platformdirs import user_data_path
+
+from bcityper.cli import commands
+from bcityper.cli.context import Context, Result
+from bcityper.errors import BcityperError
+
+
+def _shared_flags(
+    *,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")] = False,
+    data_dir: Annotated[
+        Path | None, typer.Option(envvar="BCITYPER_DATA_DIR", help="Where users' sessions are kept.")
+    ] = None,
+    debug: Annotated[bool, typer.Option("--debug", help="Show a traceback on errors.")] = False,
+) -> None:
+    """Only its signature is used."""
+
+
+def _with_shared_flags(command: Callable[..., Result]) -> Callable[..., None]:
+    def run(*, as_json: bool, data_dir: Path | None, debug: bool, **arguments: Any) -> None:
+        from rich.console import Console
+
+        stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
+        context = Context(data_dir or user_data_path("bcityper", appauthor=False), stderr)
+        try:
+            with redirect_stdout(sys.stderr):  # libraries print too, and stdout is for the result alone
+                result = command(context, **arguments)
+        except Exception as error:
+            if debug:
+                raise
+            _fail(context, error, as_json)
+        if as_json:
+            print(json.dumps(result.data, default=_plain))
+        else:
+            stdout = Console(markup=False, highlight=False, emoji=False)
+            stdout.print(result.view, soft_wrap=isinstance(result.view, str))
+        if not result.ok:
+            raise typer.Exit(1)
+
+    own = list(inspect.signature(command).parameters.values())[1:]
+    shared = inspect.signature(_shared_flags).parameters.values()
+    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *shared]}
+    run.__doc__ = command.__doc__
+    return run
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _fail(context: Context, error: Exception, as_json: bool) -> NoReturn:
+    message = str(error)
+    if not isinstance(error, BcityperError | OSError):
+        message = f"{type(error).__name__}: {error}\nThis is a fault in bcityper. Add --debug, and report it."
+    context.say(f"Error: {message}")
+    if as_json:
+        print(json.dumps({"error": message}))
+    raise typer.Exit(1)
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Type by EEG. Start with: bcityper demo",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(lambda: None)
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
+        app.command(module.name.replace("_", "-"))(_with_shared_flags(command))
+    return app
+
+
+def main() -> None:
+    build_app()(prog_name="bcityper")

@@ -1,0 +1,36 @@
+"""What every command is given and gives back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bcityper.progress import Progress
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+
+@dataclass(frozen=True)
+class Result:
+    data: dict[str, Any]  # printed under --json
+    view: "RenderableType"  # printed otherwise
+    ok: bool = True  # False gives a non-zero exit, as for a calibration that found no response
+
+
+@dataclass(frozen=True)
+class Context:
+    data_dir: Path
+    stderr: "Console"  # with markup off, so that users' text stays text
+
+    def say(self, message: str) -> None:
+        self.stderr.print(message, soft_wrap=True)
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Progress]:
+        from rich.progress import Progress as Bar
+
+        with Bar(console=self.stderr, transient=True) as bar:
+            task = bar.add_task(label, total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)

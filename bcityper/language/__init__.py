@@ -1,0 +1,1 @@
+"""Symbols and language models."""

@@ -1,0 +1,1 @@
+"""What the typist sees and hears."""

@@ -1,0 +1,41 @@
+"""The seam between the controller and the screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+Kind = Literal["message", "prompt", "fixation", "flash", "blank", "feedback"]
+Key = Literal["escape", "pause", "switch"]
+
+LEAD_S = 0.06  # how long before a scene's end `show` returns: the time in which to choose the next
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that is on the screen at one moment."""
+
+    kind: Kind
+    centre: str = ""  # the stimulus, the symbol to watch for, or a message
+    phrase: str = ""  # to be copied
+    text: str = ""  # typed so far
+    progress: float | None = None  # 0 to 1
+    warning: str = ""  # a line for the carer, such as a failing electrode or disk
+
+
+@dataclass(frozen=True)
+class Shown:
+    onset_s: float  # on the session's clock, taken at the flip
+    dropped_frames: int = 0  # how late it came
+
+
+class Presenter(Protocol):
+    def show(self, scene: Scene, duration_s: float, on_flip: Callable[[float], None] | None = None) -> Shown:
+        """Put `scene` up when the previous one's time is over, and return LEAD_S before its own is.
+
+        It stays up until the next call. `on_flip` gets the onset at once. Escape cuts the wait short.
+        """
+
+    def keys(self) -> list[Key]:
+        """What was pressed since the last call."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Readers and exporters for other programs' files."""

@@ -1,0 +1,1 @@
+"""The controller, the tasks that run on it, the session store and replay."""

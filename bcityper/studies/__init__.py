@@ -1,0 +1,1 @@
+"""Simulated typists, Monte Carlo studies and the papers' experiments."""
