@@ -29,10 +29,18 @@ class Shown:
 
 
 class Presenter(Protocol):
-    def show(self, scene: Scene, duration_s: float, on_flip: Callable[[float], None] | None = None) -> Shown:
-        """Put `scene` up when the previous one's time is over, and return LEAD_S before its own is.
+    def show(
+        self,
+        scene: Scene,
+        duration_s: float,
+        on_flip: Callable[[float], None] | None = None,
+        *,
+        hold: bool = True,
+    ) -> Shown:
+        """Put `scene` up when the previous one's time is over. It stays until the next call.
 
-        It stays up until the next call. `on_flip` gets the onset at once. Escape cuts the wait short.
+        Returns LEAD_S before its own time is over, or straight after the flip without `hold`.
+        `on_flip` gets the onset at once. Escape cuts every wait short.
         """
 
     def keys(self) -> list[Key]:
