@@ -1,0 +1,34 @@
+"""How strongly a typist answers a target, and how that depends on the time since the last one."""
+
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+
+GAPS_S = (0.2, 0.6, 1.0, 1.5)
+# The P300 recovers over about a second. These shares stand until a typist's own calibration says otherwise.
+USUAL_GAINS = (0.5, 0.75, 0.95, 1.0)
+USUAL_MIN_GAP_S = 1.0
+
+
+@dataclass(frozen=True)
+class Response:
+    """What the speller needs to know of a typist.
+
+    Log likelihood ratios are about N(−d′²/2, d′²) for non-targets. A target adds d′² · gain(gap).
+    """
+
+    d_prime: float
+    gains: tuple[float, ...] = USUAL_GAINS  # at GAPS_S
+    min_gap_s: float = USUAL_MIN_GAP_S  # a target repeated sooner than this is not worth its flash
+
+    @classmethod
+    def from_auc(cls, auc: float) -> Self:
+        """A usual typist, whose well-spaced targets are told from non-targets with this AUC."""
+        return cls(sqrt(2) * NormalDist().inv_cdf(min(max(auc, 0.5), 0.9999)))
+
+    def gain(self, gap_s: float) -> float:
+        """The share of the full response to a target that comes `gap_s` after the last one."""
+        return float(np.interp(gap_s, GAPS_S, self.gains))
