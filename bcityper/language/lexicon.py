@@ -1,0 +1,48 @@
+"""A sorted word list, which turns weights of words into weights of next symbols."""
+
+from bisect import bisect_left
+from functools import lru_cache
+
+import numpy as np
+
+CACHED_PREFIXES = 20_000
+
+
+class Lexicon:
+    """Words that share a prefix are neighbours, so their total weight is a difference of running sums."""
+
+    def __init__(self, words: list[str], symbols: str) -> None:
+        self.words = words  # sorted; a complete word ends with its space
+        self._index = {symbol: at for at, symbol in enumerate(symbols)}
+        self._spans = lru_cache(CACHED_PREFIXES)(self._find_spans)
+
+    def span(self, prefix: str) -> tuple[int, int]:
+        """Where the words that start with `prefix` begin and end."""
+        return bisect_left(self.words, prefix), bisect_left(self.words, prefix + "\U0010ffff")
+
+    def next_weights(self, prefix: str, running: np.ndarray, first: int = 0) -> np.ndarray:
+        """For each symbol, the weight of the words that continue `prefix` with it.
+
+        `running` is `running_sum` of the words' weights, from word number `first` on.
+        """
+        starts, ends = running.take(self._spans(prefix) - first, mode="clip")
+        return ends - starts
+
+    def _find_spans(self, prefix: str) -> np.ndarray:
+        spans = np.zeros((2, len(self._index)), np.intp)
+        start, last = self.span(prefix)
+        start += start < last and self.words[start] == prefix
+        while start < last:
+            symbol = self.words[start][len(prefix)]
+            end = bisect_left(self.words, prefix + chr(ord(symbol) + 1), start, last)
+            column = self._index[symbol]
+            spans[0, column], spans[1, column] = start, end
+            start = end
+        return spans
+
+
+def running_sum(weights: np.ndarray | list[float]) -> np.ndarray:
+    """Element i is the sum of the first i weights."""
+    running = np.zeros(len(weights) + 1)
+    running[1:] = weights
+    return running.cumsum(out=running)
