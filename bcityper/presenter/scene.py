@@ -20,6 +20,7 @@ class Scene:
     text: str = ""  # typed so far
     progress: float | None = None  # 0 to 1
     warning: str = ""  # a line for the carer, such as a failing electrode or disk
+    patch: bool | None = None  # the photodiode's corner: lit, dark or absent
 
 
 @dataclass(frozen=True)
