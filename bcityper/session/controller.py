@@ -15,7 +15,6 @@ from bcityper.presenter.scene import Presenter, Scene
 class Flash:
     stimulus: Stimulus
     onset_s: float
-    dropped_frames: int = 0
 
 
 class Chooser(Protocol):
@@ -40,7 +39,7 @@ class Controller:
     presenter: Presenter
     evidence: Evidence
     pace: Pace
-    on_flip: Callable[[Stimulus, float], None] = lambda stimulus, onset_s: None
+    on_flash: Callable[[Flash], None] = lambda flash: None
     interrupted: Callable[[], bool] = lambda: False
 
     def run_inquiry(self, chooser: Chooser, scene: Scene, flash_s: float | None = None) -> None:
@@ -48,19 +47,23 @@ class Controller:
         pace = self.pace.changed(flash_s=flash_s) if flash_s else self.pace
         waiting: deque[Stimulus] = deque()
 
+        def flipped(stimulus: Stimulus, onset_s: float) -> None:
+            flash = Flash(stimulus, onset_s)
+            waiting.append(stimulus)
+            self.evidence.expect(flash)
+            self.on_flash(flash)
+
         def deliver(everything: bool) -> None:
             for ratio in self.evidence.collect(everything):
                 chooser.observe(waiting.popleft(), ratio)
 
         self.presenter.show(replace(scene, kind="fixation", centre=""), pace.fixation_s)
         while not self.interrupted() and (stimulus := chooser.next_flash()) is not None:
-            shown = self.presenter.show(
+            self.presenter.show(
                 replace(scene, kind="flash", centre=stimulus.label),
                 pace.duration_s(stimulus.added_characters),
-                partial(self.on_flip, stimulus),
+                partial(flipped, stimulus),
             )
-            waiting.append(stimulus)
-            self.evidence.expect(Flash(stimulus, shown.onset_s, shown.dropped_frames))
             deliver(everything=False)
         # The last windows close during the pause, so waiting for them and deciding cost no extra time.
         self.presenter.show(replace(scene, kind="blank", centre=""), pace.pause_s, hold=False)
