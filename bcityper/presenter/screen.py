@@ -132,11 +132,11 @@ def _open_window(appearance: Appearance, monitor: Any) -> Any:
 
 def _import_psychopy(scratch: str) -> None:
     """On import PsychoPy makes folders in the home folder, and loads preferences and packages from them."""
-    ours = {"APPDATA" if sys.platform == "win32" else "HOME": scratch, "PSYCHOPYNOPACKAGES": "1"}
+    ours = {"HOME": scratch, "APPDATA": scratch, "USERPROFILE": scratch, "PSYCHOPYNOPACKAGES": "1"}
     theirs = {name: os.environ[name] for name in ours if name in os.environ}
     os.environ.update(ours)
     try:
-        import psychopy  # noqa: F401
+        import psychopy.monitors  # noqa: F401
     finally:
         for name in ours:
             del os.environ[name]

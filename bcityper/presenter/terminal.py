@@ -14,7 +14,7 @@ BAR_WIDTH = 10
 class TerminalView:
     """A `draw` for the headless presenter.
 
-    Messages, warnings and each change of the text get a line. A terminal also gets a live line with the flashes.
+    Messages, warnings and changes of the text get a line each. A terminal also shows the flashes, in place.
     """
 
     def __init__(self, console: Console, simulated: bool = False) -> None:

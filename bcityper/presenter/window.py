@@ -1,26 +1,25 @@
-"""Scenes in a real window, each for a whole number of frames, or for a time where frames cannot be counted."""
+"""Scenes in a real window, timed by counting frames, or by the clock where that is unsound."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 from math import inf
 
 from bcityper.clock import Clock
 from bcityper.presenter.appearance import Appearance
 from bcityper.presenter.painter import Painter
-from bcityper.presenter.refresh import ScreenSetup, steady_period_s
+from bcityper.presenter.refresh import Refresh, ScreenSetup
 from bcityper.presenter.scene import LEAD_S, Key, Scene, Shown
 from bcityper.presenter.screen import PsychopyScreen, Screen, has_screen
 
 __all__ = ["WindowPresenter", "has_screen"]
 
-WARM_UP_FRAMES = 5
-MEASURED_FRAMES = 20
 NOMINAL_FRAME_S = 1 / 60  # the unit of lateness on a screen with no steady rate
 KEY_POLL_S = 0.01
 
 
 class WindowPresenter:
+    """Open and use it on the main thread, which is the only one that macOS lets draw."""
+
     def __init__(
         self, clock: Clock, appearance: Appearance, simulated: bool, screen: Screen | None = None
     ) -> None:
@@ -33,12 +32,10 @@ class WindowPresenter:
             self._screen.close()
             raise
         self._scene = Scene("blank")
-        self._sprites = self._painter.paint(self._scene)
         self._due_s = -inf
         self._keys: list[Key] = []
-        self._period_s = steady_period_s(
-            self.frame_intervals_s(WARM_UP_FRAMES + MEASURED_FRAMES)[WARM_UP_FRAMES:]
-        )
+        self.refresh = Refresh(clock, self._flip_again)
+        self.refresh.measure()
 
     @property
     def setup(self) -> ScreenSetup:
@@ -48,7 +45,7 @@ class WindowPresenter:
             width_px=width,
             height_px=height,
             fullscreen=self._appearance.fullscreen,
-            rate_hz=1 / self._period_s if self._period_s else None,
+            rate_hz=1 / self.refresh.period_s if self.refresh.period_s else None,
         )
 
     def show(
@@ -62,15 +59,13 @@ class WindowPresenter:
         sprites = self._painter.paint(scene)
         if scene.kind == self._scene.kind == "flash" and scene.centre == self._scene.centre:
             self._clear_centre()  # with no gap, a repeated stimulus would have no onset to see
-        if self._period_s:
-            self._count_frames_until(self._due_s - self._period_s, self._period_s)
+        self.refresh.flip_until(self._due_s - self._frame_s, self._escaped)
         self._screen.draw(sprites)
-        self._wait_until(self._due_s - 0.9 * (self._period_s or 0))
+        self._wait_until(self._due_s - 0.9 * self._frame_s)  # early in the last frame; the flip waits it out
         if self._escaped() and scene.kind == "flash":
             scene = replace(scene, kind="blank")
-            sprites = self._painter.paint(scene)
-            self._screen.draw(sprites)
-        self._scene, self._sprites = scene, sprites
+            self._screen.draw(self._painter.paint(scene))
+        self._scene = scene
         shown = self._schedule(self._flip(on_flip), duration_s)
         if hold:
             self._hold_until(self._due_s - LEAD_S)
@@ -84,32 +79,29 @@ class WindowPresenter:
     def close(self) -> None:
         self._screen.close()
 
-    def frame_intervals_s(self, count: int) -> list[float]:
-        """The times between back-to-back flips of what is on the screen."""
-        return [later - earlier for earlier, later in pairwise(self._refresh() for _ in range(count + 1))]
+    @property
+    def _frame_s(self) -> float:
+        """How long a flip may wait for the screen: not at all, as far as is known, when the clock paces."""
+        return self.refresh.period_s or 0.0
 
     def _schedule(self, onset_s: float, duration_s: float) -> Shown:
         """Set when the scene that came up at `onset_s` is over, and say how late it was."""
-        late_s = onset_s - self._due_s if self._due_s > -inf else 0.0
-        if self._period_s:
-            self._due_s = onset_s + round(duration_s / self._period_s) * self._period_s
-            return Shown(onset_s, max(0, round(late_s / self._period_s)))
+        late_s = max(0.0, onset_s - self._due_s) if self._due_s > -inf else 0.0
+        if self._frame_s:
+            self._due_s = onset_s + max(1, round(duration_s / self._frame_s)) * self._frame_s
+            return Shown(onset_s, round(late_s / self._frame_s))
         # Every flip takes a moment. Keeping to the timetable stops those moments from adding up.
-        dropped = max(0, int(late_s / NOMINAL_FRAME_S))
-        self._due_s = onset_s + duration_s - (0 if dropped else max(0.0, late_s))
+        dropped = int(late_s / NOMINAL_FRAME_S)
+        self._due_s = onset_s + duration_s - (0 if dropped else late_s)
         return Shown(onset_s, dropped)
 
     def _hold_until(self, time_s: float) -> None:
-        if self._period_s:
-            self._count_frames_until(time_s - self._period_s / 2, self._period_s)
+        if not self._frame_s and self._scene.kind == "fixation" and time_s > self._clock.now() + 0.3:
+            self.refresh.measure(time_s)  # a busy moment or a changed screen need not end counting for good
+        self.refresh.flip_until(time_s - self._frame_s / 2, self._escaped)
         self._wait_until(time_s)
         if self._escaped() and self._scene.kind == "flash":
             self._clear_centre()
-
-    def _count_frames_until(self, time_s: float, period_s: float) -> None:
-        """Flip on every refresh up to the one at `time_s`. Frames missed meanwhile count, by the clock."""
-        while time_s - self._clock.now() > period_s / 2 and not self._escaped():
-            self._refresh()
 
     def _wait_until(self, time_s: float) -> None:
         while not self._escaped() and (now_s := self._clock.now()) < time_s:
@@ -124,11 +116,10 @@ class WindowPresenter:
 
     def _clear_centre(self) -> None:
         self._scene = replace(self._scene, kind="blank")
-        self._sprites = self._painter.paint(self._scene)
-        self._refresh()
+        self._flip_again()
 
-    def _refresh(self) -> float:
-        self._screen.draw(self._sprites)
+    def _flip_again(self) -> float:
+        self._screen.draw(self._painter.paint(self._scene))
         return self._flip()
 
     def _flip(self, on_flip: Callable[[float], None] | None = None) -> float:
