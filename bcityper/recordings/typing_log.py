@@ -1,6 +1,7 @@
 """What was shown and decided in a typing session, whichever program ran it."""
 
 from dataclasses import dataclass
+from os.path import commonprefix
 
 from bcityper.decision.stimulus import Stimulus
 
@@ -23,6 +24,10 @@ class LoggedInquiry:
     def is_selection(self) -> bool:
         return self.text_after != self.text_before or self.command is not None
 
+    def is_correct(self, phrase: str) -> bool:
+        """Whether its selection brought the text nearer to `phrase`, by the characters to delete and type."""
+        return _distance(self.text_after, phrase) < _distance(self.text_before, phrase)
+
 
 @dataclass(frozen=True)
 class TypingLog:
@@ -33,3 +38,7 @@ class TypingLog:
     @property
     def typed(self) -> str:
         return self.inquiries[-1].text_after if self.inquiries else self.initial_text
+
+
+def _distance(text: str, phrase: str) -> int:
+    return len(text) + len(phrase) - 2 * len(commonprefix([text, phrase]))
