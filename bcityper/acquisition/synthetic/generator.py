@@ -1,4 +1,4 @@
-"""The synthetic typist's EEG as plain arrays. It depends on the seed and the flashes, not on how it is read."""
+"""The synthetic typist's EEG as plain arrays. It depends on the seed and flashes, not on chunking."""
 
 from collections.abc import Iterable
 from math import ceil

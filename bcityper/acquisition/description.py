@@ -1,0 +1,68 @@
+"""What an LSL stream says about itself, as a plain value."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bcityper.acquisition.lsl import load_lsl
+
+MAX_CHANNELS = 1024
+MAKER = "bcityper"  # the manufacturer of every stream that we send, none of which is a person's live EEG
+PRIVATE_PREFIX = "bcityper-private-"  # names a stream that a run sends to itself
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    type: str
+    rate_hz: float
+    channels: int
+    labels: tuple[str, ...] = ()  # one a column, or none; "" where a column has none
+    units: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    manufacturer: str = ""
+    serial_number: str = ""
+    source_id: str = ""
+    host: str = ""
+    numeric: bool = True
+
+    @classmethod
+    def from_info(cls, info: Any) -> "Description":
+        """From a pylsl.StreamInfo. Only one that an inlet fetched holds labels."""
+        desc, count = info.desc(), info.channel_count()
+        channels = []
+        channel = desc.child("channels").child("channel")
+        while not channel.empty() and len(channels) <= MAX_CHANNELS:
+            channels.append(channel)
+            channel = channel.next_sibling("channel")
+        if len(channels) != count:  # there is no telling which column each one means
+            channels = []
+        acquisition = desc.child("acquisition")
+        return cls(
+            name=info.name(),
+            type=info.type(),
+            rate_hz=info.nominal_srate(),
+            channels=count,
+            labels=tuple((one.child_value("label") or one.child_value("name")).strip() for one in channels),
+            units=tuple(one.child_value("unit").strip() for one in channels),
+            types=tuple(one.child_value("type").strip() for one in channels),
+            manufacturer=desc.child_value("manufacturer") or acquisition.child_value("manufacturer"),
+            serial_number=acquisition.child_value("serial_number"),
+            source_id=info.source_id(),
+            host=info.hostname(),
+            numeric=info.channel_format() != load_lsl().cf_string,
+        )
+
+    def open_outlet(self) -> Any:
+        """A pylsl.StreamOutlet that declares all this. It closes when the last reference to it goes."""
+        pylsl = load_lsl()
+        kind = "float32" if self.numeric else "string"
+        info = pylsl.StreamInfo(self.name, self.type, self.channels, self.rate_hz, kind, self.source_id)
+        info.desc().append_child_value("manufacturer", self.manufacturer)
+        info.desc().append_child("acquisition").append_child_value("serial_number", self.serial_number)
+        if self.labels:
+            info.set_channel_labels(list(self.labels))
+        if self.units:
+            info.set_channel_units(list(self.units))
+        if self.types:
+            info.set_channel_types(list(self.types))
+        return pylsl.StreamOutlet(info)
