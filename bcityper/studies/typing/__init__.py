@@ -1,0 +1,1 @@
+"""Typing studies on simulated typists, by the method of docs/benchmarks.md."""
