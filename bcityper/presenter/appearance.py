@@ -54,6 +54,17 @@ class Appearance(Settings):
         """
         return MAX_FLASH_AREA_SR / 2 * (self.distance_cm / self.screen_height_cm) ** 2
 
+    @property
+    def quiet_colour(self) -> str:
+        """For text that should not draw the eye, yet must be legible."""
+        quiet = blend(self.background_colour, self.letter_colour, 0.62)
+        return quiet if contrast(quiet, self.background_colour) >= MIN_CONTRAST else self.letter_colour
+
+    @property
+    def faint_colour(self) -> str:
+        """For rules and panels."""
+        return blend(self.background_colour, self.letter_colour, 0.12)
+
     @model_validator(mode="after")
     def _small_enough(self) -> Self:
         largest = sqrt(self.max_ink / HEAVIEST_LETTER_INK)

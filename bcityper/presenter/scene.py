@@ -4,10 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-Kind = Literal["message", "prompt", "fixation", "flash", "blank", "feedback"]
+Kind = Literal["message", "prompt", "fixation", "flash", "blank", "feedback", "signals"]
 Key = Literal["escape", "pause", "switch"]
 
 LEAD_S = 0.06  # how long before a scene's end `show` returns: the time in which to choose the next
+
+
+@dataclass(frozen=True)
+class Electrode:
+    """One electrode as the signal check shows it, in plain values."""
+
+    site: str
+    position: tuple[float, float] | None  # see `head_position`
+    fault: str | None  # one word
+    trace_uv: tuple[float, ...]  # evenly spaced, oldest first
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Scene:
     progress: float | None = None  # 0 to 1
     warning: str = ""  # a line for the carer, such as a failing electrode or disk
     patch: bool | None = None  # the photodiode's corner: lit, dark or absent
+    electrodes: tuple[Electrode, ...] = ()  # of a "signals" scene, whose `centre` is the advice
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ _ADVICE = {
         "win32": "Add one in Settings > Time & language > Speech.",
         "darwin": "Add one in System Settings > Accessibility > Spoken Content.",
     }.get(sys.platform, "To get one: sudo apt install espeak-ng"),
-    NO_SPEAKER: "There is no sound output, so speech and the call for help cannot be heard. Connect a speaker."
+    NO_SPEAKER: "There is no sound output, for speech or for the call for help. Connect a speaker."
     + (" Linux also needs: sudo apt install libportaudio2" if sys.platform == "linux" else ""),
 }
 _FAILED = "The last sound could not be played. Check the speaker and the system's voice."

@@ -30,7 +30,7 @@ class TerminalView:
         for line in self._news(scene):
             self._console.print(line, soft_wrap=True)
         self._last = scene
-        if self._is_live and scene.kind != "message":
+        if self._is_live and scene.kind not in ("message", "signals"):
             self._console.print(self._live_line(scene), end="", soft_wrap=True)
             self._console.control(Control.move_to_column(0))
 
@@ -47,7 +47,7 @@ class TerminalView:
             lines.append(Text(f"{self._banner}Copy:  {_printable(scene.phrase)}"))
         if scene.text and scene.text != last.text:
             lines.append(Text(f"{self._banner}Typed: {_printable(scene.text)}"))
-        if scene.kind == "message" and (last.kind, last.centre) != (scene.kind, scene.centre):
+        if scene.kind in ("message", "signals") and (last.kind, last.centre) != (scene.kind, scene.centre):
             lines += [Text(_printable(line)) for line in scene.centre.splitlines()]
         return lines
 

@@ -14,7 +14,9 @@ from bcityper.presenter.screen import PsychopyScreen, Screen, has_screen
 __all__ = ["WindowPresenter", "has_screen"]
 
 NOMINAL_FRAME_S = 1 / 60  # the unit of lateness on a screen with no steady rate
+OVERSLEEP_S = 0.002
 KEY_POLL_S = 0.01
+TIME_TO_MEASURE_S = 0.3
 
 
 class WindowPresenter:
@@ -33,7 +35,9 @@ class WindowPresenter:
             raise
         self._scene = Scene("blank")
         self._due_s = -inf
+        self._lag_s = 0.0
         self._keys: list[Key] = []
+        self.late_flashes = 0  # how many have come a frame or more after their time
         self.refresh = Refresh(clock, self._flip_again)
         self.refresh.measure()
 
@@ -66,7 +70,9 @@ class WindowPresenter:
             scene = replace(scene, kind="blank")
             self._screen.draw(self._painter.paint(scene))
         self._scene = scene
-        shown = self._schedule(self._flip(on_flip), duration_s)
+        asked_s = self._clock.now()
+        shown = self._schedule(asked_s, self._flip(on_flip), duration_s)
+        self.late_flashes += scene.kind == "flash" and shown.dropped_frames > 0
         if hold:
             self._hold_until(self._due_s - LEAD_S)
         return shown
@@ -84,19 +90,24 @@ class WindowPresenter:
         """How long a flip may wait for the screen: not at all, as far as is known, when the clock paces."""
         return self.refresh.period_s or 0.0
 
-    def _schedule(self, onset_s: float, duration_s: float) -> Shown:
-        """Set when the scene that came up at `onset_s` is over, and say how late it was."""
+    def _schedule(self, asked_s: float, onset_s: float, duration_s: float) -> Shown:
+        """Set when the scene whose flip took from `asked_s` to `onset_s` is over, and say how late it was."""
         late_s = max(0.0, onset_s - self._due_s) if self._due_s > -inf else 0.0
         if self._frame_s:
             self._due_s = onset_s + max(1, round(duration_s / self._frame_s)) * self._frame_s
             return Shown(onset_s, round(late_s / self._frame_s))
-        # Every flip takes a moment. Keeping to the timetable stops those moments from adding up.
-        dropped = int(late_s / NOMINAL_FRAME_S)
-        self._due_s = onset_s + duration_s - (0 if dropped else late_s)
+        dropped = max(0, int((late_s - self._lag_s) / NOMINAL_FRAME_S))
+        # The next flip will take a moment too. Asking that much sooner stops the moments from adding up.
+        self._lag_s = min(late_s, onset_s - asked_s + OVERSLEEP_S, NOMINAL_FRAME_S)
+        self._due_s = onset_s + duration_s - self._lag_s
         return Shown(onset_s, dropped)
 
     def _hold_until(self, time_s: float) -> None:
-        if not self._frame_s and self._scene.kind == "fixation" and time_s > self._clock.now() + 0.3:
+        if (
+            not self._frame_s
+            and self._scene.kind != "flash"
+            and time_s > self._clock.now() + TIME_TO_MEASURE_S
+        ):
             self.refresh.measure(time_s)  # a busy moment or a changed screen need not end counting for good
         self.refresh.flip_until(time_s - self._frame_s / 2, self._escaped)
         self._wait_until(time_s)
