@@ -6,6 +6,7 @@ N(gap, 1) from the target, so the gap is the typist's d′. Arrays have the shap
 independent runs.
 """
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -50,7 +51,10 @@ class ArmEvidence:
         return replace(self, pulls=self.pulls + pulled, totals=totals)
 
     def __getitem__(self, runs: Any) -> Self:
-        return replace(self, prior=self.prior[runs], pulls=self.pulls[runs], totals=self.totals[runs])
+        """The same belief for some of the runs. Whatever was already computed comes along."""
+        part = copy(self)
+        vars(part).update({key: value[runs] for key, value in vars(self).items() if key != "gap"})
+        return part
 
     @property
     def log_likelihood_ratios(self) -> Floats:

@@ -1,0 +1,1 @@
+"""The paper "Sequential Best-Arm Identification with Application to Brain-Computer Interface" (2023)."""

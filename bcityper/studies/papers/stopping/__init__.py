@@ -1,0 +1,1 @@
+"""The paper "Stopping Criterion Design for Recursive Bayesian Classification" (Koçanaoğulları et al.)."""
