@@ -6,7 +6,7 @@ from typing import Any
 from bcityper.acquisition.lsl import load_lsl
 
 MAX_CHANNELS = 1024
-MAKER = "bcityper"  # the manufacturer of every stream that we send, none of which is a person's live EEG
+MAKER = "bcityper"  # begins the manufacturer of all our streams, none of which is a person's live EEG
 PRIVATE_PREFIX = "bcityper-private-"  # names a stream that a run sends to itself
 
 

@@ -1,9 +1,10 @@
 """Flashes and prompts as an LSL stream, for other programs. Anyone on the network can read an outlet."""
 
-import json
 import uuid
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
 
 from bcityper.acquisition.description import MAKER, Description
 from bcityper.acquisition.discovery import ANSWER_S
@@ -12,16 +13,20 @@ from bcityper.acquisition.lsl import load_lsl
 SESSION_MARKERS = "bcityper-markers"
 
 
+class Marker(BaseModel):
+    """Sent as one JSON object, stamped with its onset."""
+
+    event: Literal["prompt", "flash"]
+    prompt: str | None  # every flash repeats it, for those who began to listen late
+    stimulus: dict[str, Any] | None = None
+
+
 def open_marker_outlet(name: str) -> Any:
-    source_id = uuid.uuid4().hex
-    return Description(
-        name, "Markers", 0, 1, manufacturer=MAKER, source_id=source_id, numeric=False
-    ).open_outlet()
+    stream = Description(name, "Markers", 0, 1, manufacturer=MAKER, source_id=uuid.uuid4().hex, numeric=False)
+    return stream.open_outlet()
 
 
 class MarkerOutlet:
-    """Each marker is one JSON object, stamped with its onset."""
-
     def __init__(self) -> None:
         self._outlet = open_marker_outlet(SESSION_MARKERS)
         self._prompt: str | None = None
@@ -29,18 +34,17 @@ class MarkerOutlet:
     def prompt(self, text: str, onset_s: float) -> None:
         """The typist is asked for `text`: a calibration's symbol, or the whole phrase to copy."""
         self._prompt = text
-        self._push({"event": "prompt"}, onset_s)
+        self._push(Marker(event="prompt", prompt=text), onset_s)
 
     def publish(self, stimulus: Mapping[str, Any], onset_s: float) -> None:
         """A flash, given as the fields of its Stimulus."""
-        self._push({"event": "flash", "stimulus": dict(stimulus)}, onset_s)
+        self._push(Marker(event="flash", prompt=self._prompt, stimulus=dict(stimulus)), onset_s)
 
     def close(self) -> None:
         self._outlet = None
 
-    def _push(self, marker: dict[str, Any], onset_s: float) -> None:
-        # Each repeats the prompt, for those who began to listen after it.
-        self._outlet.push_sample([json.dumps(marker | {"prompt": self._prompt})], onset_s)
+    def _push(self, marker: Marker, onset_s: float) -> None:
+        self._outlet.push_sample([marker.model_dump_json()], onset_s)
 
 
 class MarkerWatcher:
@@ -50,17 +54,19 @@ class MarkerWatcher:
         self._lsl = load_lsl()
         self._inlet: Any = None
 
-    def next_marker(self, wait_s: float) -> tuple[str, float] | None:
+    def next_marker(self, wait_s: float) -> tuple[Marker, float] | None:
         """A marker and its onset on our clock, if one comes within about `wait_s`."""
         try:
             if self._inlet is None:
                 self._connect(wait_s)
-                return None
-            marker, onset_s = self._inlet.pull_sample(wait_s)
-            return (marker[0], onset_s + self._inlet.time_correction(ANSWER_S)) if marker else None
+            elif (pulled := self._inlet.pull_sample(wait_s))[0]:
+                (text,), onset_s = pulled
+                return Marker.model_validate_json(text), onset_s + self._inlet.time_correction(ANSWER_S)
         except RuntimeError:  # pylsl's LostError and TimeoutError: the session is over
             self._inlet = None
-            return None
+        except ValidationError:  # not one of ours, so nothing that the typist would see
+            pass
+        return None
 
     def _connect(self, wait_s: float) -> None:
         for info in self._lsl.resolve_byprop("name", SESSION_MARKERS, timeout=wait_s)[:1]:

@@ -20,22 +20,26 @@ GAP_S = 0.25  # of silence at each boundary: plainly a gap, but not yet a lost h
 class Player:
     """Its streams are open from the beginning, so that a listener can get every sample from `start()`."""
 
+    kind = "player"
+
     def __init__(self, recording: Recording, clock: Clock, name: str | None = None) -> None:
         raw = recording.raw
         picks = [i for i, kind in enumerate(raw.get_channel_types()) if kind == "eeg"]
         if not picks:
             raise BcityperError(f"{recording.name} holds no EEG channel, so there is nothing to play.")
+        self.rate_hz = raw.info["sfreq"]
         self._clock = clock
         self._labels = tuple(raw.ch_names[i] for i in picks)
         self._microvolts = (raw.get_data(picks).T * 1e6).astype(np.float32)
         samples = np.arange(raw.n_times)
         gaps_before = np.searchsorted(recording.boundaries(), samples, side="right")
-        self._times_s = samples / raw.info["sfreq"] + GAP_S * gaps_before
+        self._times_s = samples / self.rate_hz + GAP_S * gaps_before
         self._onsets_s = self._times_s[np.clip(recording.onsets(), 0, raw.n_times - 1)]
         self._markers = recording.labels()
         self._start_s = inf
-        self._next_sample = self._next_marker = 0
-        self.sender = Sender(clock, self, raw.info["sfreq"], name)
+        self._next_sample = 0
+        self.sent_flashes = 0
+        self.sender = Sender(clock, self, name)
         self._marker_outlet = open_marker_outlet(f"{name}-markers") if name else None
 
     def start(self) -> None:
@@ -69,9 +73,9 @@ class Player:
     def _send_markers(self, now_s: float) -> None:
         if self._marker_outlet:
             stop = int(np.searchsorted(self._onsets_s, now_s - self._start_s, "right"))
-            for i in range(self._next_marker, stop):
+            for i in range(self.sent_flashes, stop):
                 self._marker_outlet.push_sample([str(self._markers[i])], self._start_s + self._onsets_s[i])
-            self._next_marker = stop
+            self.sent_flashes = stop
 
 
 @contextmanager

@@ -90,7 +90,7 @@ class Profile(Settings):
             scalp=scalp,
             volts_per_unit=self.scale * self._volts_per_unit(stream, scalp),
             trigger_column=triggers[0] if triggers else None,
-            simulated=stream.manufacturer == MAKER,
+            simulated=stream.manufacturer.startswith(MAKER),
         )
 
     def _names(self, labels: tuple[str, ...], labelled: bool) -> list[str]:

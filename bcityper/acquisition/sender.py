@@ -22,6 +22,9 @@ PATIENCE_S = 60.0
 
 
 class Feed(Protocol):
+    kind: str  # the headset profile that recognises it
+    rate_hz: float  # as declared
+
     def labels(self, now_s: float) -> tuple[str, ...] | None:
         """Of the columns, "" where there is none. None while the stream is down."""
 
@@ -35,12 +38,11 @@ class Sender:
     Without a name it is private: other runs of bcityper leave it alone.
     """
 
-    def __init__(self, clock: Clock, feed: Feed, rate_hz: float, name: str | None) -> None:
+    def __init__(self, clock: Clock, feed: Feed, name: str | None) -> None:
         self.name = name or PRIVATE_PREFIX + uuid.uuid4().hex[:12]
         self.sent_samples = 0
         self._clock = clock
         self._feed = feed
-        self._rate_hz = rate_hz
         self._outlet: Any = None
         self._receiver: LslSource | None = None
         self._followed_s = self._delivered_s = clock.now()
@@ -114,12 +116,12 @@ class Sender:
             self._outlet = Description(
                 self.name,
                 "EEG",
-                self._rate_hz,
+                self._feed.rate_hz,
                 len(labels),
                 labels if any(labels) else (),
                 units=("microvolts",) * len(labels),
                 types=("EEG",) * len(labels),
-                manufacturer=MAKER,
+                manufacturer=f"{MAKER} {self._feed.kind}",
                 source_id=uuid.uuid4().hex,  # new at each launch, as from the DSI bridge
             ).open_outlet()
             self._await_listener()

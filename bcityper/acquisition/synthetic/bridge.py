@@ -19,6 +19,9 @@ _DELAYS_DRAWN = 10_007  # and then used again in turn
 class Bridge:
     """A Feed, with no LSL in it. Sample n is truly taken at `start_s + n / true_rate_hz`."""
 
+    kind = "synthetic"
+    rate_hz = RATE_HZ
+
     def __init__(
         self,
         start_s: float,
@@ -35,6 +38,7 @@ class Bridge:
         self._packet = int(self._size("bursts", self._size("chunks", 1)))
         jitter_s = self._size("jitter", 0)
         self._delays_s = np.random.default_rng(seed).exponential(jitter_s, _DELAYS_DRAWN)
+        self.last_numbers = np.arange(0)  # which samples the last chunk held: the truth, to check timing by
         self._next = 0
         self._sent_s = 0.0
 
@@ -62,6 +66,7 @@ class Bridge:
         with self._lock:
             samples = self._generator.read(count)[:, :: self._direction(now_s)]
         stamps_s, kept = self._stamps(numbers, sent_s)
+        self.last_numbers = numbers[kept]
         if not kept.any():
             return None
         return Chunk(

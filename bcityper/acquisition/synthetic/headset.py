@@ -8,7 +8,6 @@ from bcityper.acquisition.sender import Sender
 from bcityper.acquisition.source import Chunk
 from bcityper.acquisition.synthetic.bridge import Bridge
 from bcityper.acquisition.synthetic.faults import Fault
-from bcityper.acquisition.synthetic.head import RATE_HZ
 from bcityper.clock import Clock
 
 
@@ -25,7 +24,7 @@ class SyntheticHeadset:
         name: str | None = None,
     ) -> None:
         self._bridge = Bridge(clock.now(), auc, layout, seed, faults)
-        self.sender = Sender(clock, self._bridge, RATE_HZ, name)
+        self.sender = Sender(clock, self._bridge, name)
         self.sender.start()
 
     def respond(self, onset_s: float, is_target: bool) -> None:

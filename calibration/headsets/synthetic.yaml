@@ -1,0 +1,3 @@
+# bcityper's own synthetic headset.
+recognise: {manufacturer: bcityper synthetic}
+note: Simulated EEG.
