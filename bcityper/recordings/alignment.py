@@ -1,12 +1,15 @@
 """Placing markers on samples by their time stamps, so that a dropout shifts no later marker."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from math import inf, nan
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bcityper.acquisition.profiles import RATE_LIMITS_HZ
+from bcityper.acquisition.source import Chunk
+from bcityper.acquisition.timeline import Timeline, Unplaced
 from bcityper.errors import BcityperError
 from bcityper.recording import BOUNDARY
 from bcityper.recordings.events import Event
@@ -15,57 +18,42 @@ NO_EEG = " (no EEG)"  # after the name of a marker that fell in a gap, which als
 
 
 class SampleTimes:
-    """When each sample was taken, on the markers' clock."""
+    """A file's stamps put through the clock fit of live typing, so that a model meets the same timing."""
 
     def __init__(self, path: Path, stamps_s: NDArray[np.float64], rate_hz: float) -> None:
         _check_stamps(path, stamps_s, rate_hz)
-        self._rate_hz = rate_hz
-        self._times_s, self._starts = _fit(stamps_s, rate_hz)
+        self._stamps_s, self._rate_hz = stamps_s, rate_hz
+        self._timeline = Timeline(rate_hz, history_s=inf)
+        no_samples = np.empty((len(stamps_s), 0), dtype=np.float32)
+        runs = self._timeline.add(Chunk(no_samples, stamps_s, correction_s=0.0, arrived_s=nan))
+        starts = np.cumsum([0] + [len(run.samples) for run in runs]).tolist()
+        self._boundaries = [start for start, run in zip(starts, runs, strict=False) if run.restart and start]
 
     def time_of(self, sample: float) -> float:
-        whole = min(max(round(sample), 0), len(self._times_s) - 1)
-        return float(self._times_s[whole]) + (sample - whole) / self._rate_hz
+        whole = min(max(round(sample), 0), len(self._stamps_s) - 1)
+        fitted_s = self._timeline.time_of(whole)
+        return (float(self._stamps_s[whole]) if fitted_s is None else fitted_s) + (
+            sample - whole
+        ) / self._rate_hz
 
-    def covers(self, times_s: NDArray[np.float64]) -> NDArray[np.bool_]:
-        return self._locate(times_s)[1]
+    def locate(self, times_s: Sequence[float]) -> list[int | None]:
+        """The sample nearest to each time; None in a gap, or beyond either end."""
+        places = (self._timeline.locate(time_s, before=0, after=0) for time_s in times_s)
+        return [None if isinstance(place, Unplaced) else place for place in places]
 
-    def events(self, times_s: NDArray[np.float64], names: Sequence[str]) -> list[Event]:
-        """The markers on their nearest samples, and a boundary at each gap."""
-        samples, covered = self._locate(times_s)
-        return [Event(start / self._rate_hz, BOUNDARY) for start in self._starts[1:]] + [
-            Event(sample / self._rate_hz, name if has_eeg else name + NO_EEG)
-            for sample, has_eeg, name in zip(samples.tolist(), covered.tolist(), names, strict=True)
-        ]
-
-    def _locate(self, times_s: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-        """Each time's sample, and whether just one segment holds it: none does in a gap, two after a jump."""
-        half_s = 0.5 / self._rate_hz
-        after = np.searchsorted(np.maximum.accumulate(self._times_s), times_s)
-        samples = np.minimum(after, len(self._times_s) - 1)
-        holders = np.zeros(len(times_s), dtype=int)
-        order = np.argsort(times_s)
-        ordered_s = times_s[order]
-        for start, stop in pairwise([*self._starts, len(self._times_s)]):
-            segment_s = self._times_s[start:stop]
-            inside = order[
-                slice(*np.searchsorted(ordered_s, [segment_s[0] - half_s, segment_s[-1] + half_s]))
-            ]
-            samples[inside] = start + np.interp(times_s[inside], segment_s, np.arange(stop - start)).round()
-            holders[inside] += 1
-        return samples, holders == 1
-
-
-def _fit(stamps_s, rate_hz):
-    starts = [0, *(np.flatnonzero(np.abs(np.diff(stamps_s)) > 0.19) + 1).tolist()]
-    times = np.empty(len(stamps_s))
-    for a, b in pairwise([*starts, len(stamps_s)]):
-        n = np.arange(b - a)
-        slope = np.polyfit(n, stamps_s[a:b] - stamps_s[a], 1)[0] if b - a > 300 else 1 / rate_hz
-        times[a:b] = n * slope + (stamps_s[a:b] - n * slope).min()
-    return times, starts
+    def events(self, times_s: Sequence[float], names: Sequence[str]) -> list[Event]:
+        """The markers on their samples, or at the end of the gap that they fell in; and each gap."""
+        following = np.searchsorted(np.maximum.accumulate(self._stamps_s)[:-1], times_s).tolist()
+        marks = [(sample, BOUNDARY) for sample in self._boundaries]
+        for sample, next_sample, name in zip(self.locate(times_s), following, names, strict=True):
+            marks.append((next_sample, name + NO_EEG) if sample is None else (sample, name))
+        return [Event(sample / self._rate_hz, name) for sample, name in marks]
 
 
 def _check_stamps(path: Path, stamps_s: NDArray[np.float64], rate_hz: float) -> None:
+    low_hz, high_hz = RATE_LIMITS_HZ
+    if not low_hz <= rate_hz <= high_hz:
+        raise BcityperError(f"{path} is sampled at {rate_hz:g} Hz. Give EEG of {low_hz} to {high_hz:,} Hz.")
     if not np.isfinite(stamps_s).all():
         raise BcityperError(
             f"{path}: sample {np.isfinite(stamps_s).argmin() + 1} has no time stamp. Delete it."

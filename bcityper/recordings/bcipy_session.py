@@ -11,7 +11,7 @@ from bcityper.recording import NONTARGET, TARGET, Recording
 from bcityper.recordings import bcipy_json
 from bcityper.recordings.alignment import SampleTimes
 from bcityper.recordings.bcipy_triggers import FIXATION, Trigger, read_triggers
-from bcityper.recordings.channels import new_raw
+from bcityper.recordings.channels import name_channels, new_raw
 from bcityper.recordings.events import set_events
 from bcityper.recordings.sample_table import Header, plain, read_header, read_table
 
@@ -53,17 +53,18 @@ def read_bcipy_session(samples: Path) -> BcipySession:
     stamps_s = np.arange(numbers.shape[1]) / rate_hz if stamp_column is None else numbers[-1]
     times = SampleTimes(samples, stamps_s, rate_hz)
     names = [header.columns[column] for column in channels]
-    raw = new_raw(samples, numbers[: len(names)], names, rate_hz, 1e-6, device.excluded_from_analysis)
+    raw = new_raw(samples, numbers[: len(names)], names, rate_hz, 1e-6)
+    name_channels(raw, device.excluded_from_analysis)
 
-    triggers = []
+    triggers, first_s = [], float(stamps_s[0])
     if listed is not None:
-        zero_s = stamps_s[0] if listed.anchor_s is None else times.time_of(listed.anchor_s * rate_hz)
-        shift_s = float(zero_s - times.time_of(0)) + _static_offset_s(folder, device, parameters)
+        zero_s = first_s if listed.anchor_s is None else times.time_of(listed.anchor_s * rate_hz)
+        shift_s = zero_s - first_s + _static_offset_s(folder, device, parameters)
         triggers = [trigger._replace(time_s=trigger.time_s + shift_s) for trigger in listed.shown]
     if is_version_1 and (folder / SESSION_FILE).exists():
         triggers = _relabelled(triggers, bcipy_json.read_session(folder / SESSION_FILE).inquiries)
-    times_s = times.time_of(0) + np.array([trigger.time_s for trigger in triggers])
-    has_eeg = times.covers(times_s).tolist()
+    times_s = [first_s + trigger.time_s for trigger in triggers]
+    has_eeg = [sample is not None for sample in times.locate(times_s)]
     _check_overlap(folder, triggers, has_eeg, raw.times[-1])
     names = [t.kind if t.is_flash or t.kind == FIXATION else f"{t.kind} {t.label}" for t in triggers]
     set_events(raw, times.events(times_s, names))

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from bcityper.acquisition.description import Description
+from bcityper.acquisition.profiles import load_profile
+from bcityper.acquisition.source import Layout
 from bcityper.errors import BcityperError
 from bcityper.sites import canonical_site
 
@@ -20,6 +23,7 @@ _NOT_SCALP = re.compile(
     r"cm|le|x\d(:.*)?|exg\d|.*(e[ocmk]g|aux|counter|battery|validation|gyro|resp|photo|diode).*|(acc|trg).*",
     re.IGNORECASE,
 )
+_MOVABLE_SENSORS = [f"S{number}" for number in range(1, 8)]  # of the smaller DSI headsets
 _EARS = ("A1", "A2", "M1", "M2")
 
 
@@ -29,7 +33,6 @@ def new_raw(
     labels: Sequence[str],
     rate_hz: float,
     volts_per_unit: float,
-    excluded: Collection[str] = (),
 ) -> "mne.io.BaseRaw":
     """A Raw that takes over `samples`, (channels, time). All but trigger codes are scaled to volts."""
     import mne
@@ -40,9 +43,23 @@ def new_raw(
         raise BcityperError(f"{path} has {cause}. Give each channel a name of its own.")
     types = ["stim" if _TRIGGER.fullmatch(label) else "eeg" for label in labels]
     samples *= np.array([[1.0 if kind == "stim" else volts_per_unit] for kind in types])
-    raw = mne.io.RawArray(samples, mne.create_info(list(labels), rate_hz, types), verbose="error")
-    name_channels(raw, excluded)
-    return raw
+    return mne.io.RawArray(samples, mne.create_info(list(labels), rate_hz, types), verbose="error")
+
+
+def apply_profile(raw: "mne.io.BaseRaw", headset: str) -> None:
+    stream = Description("file", "EEG", raw.info["sfreq"], len(raw.ch_names), labels=tuple(raw.ch_names))
+    apply_layout(raw, load_profile(headset).layout(stream, headset))
+
+
+def apply_layout(raw: "mne.io.BaseRaw", layout: Layout) -> None:
+    """Name and type the channels as a headset profile does for the live stream."""
+    sites = {raw.ch_names[column]: site for site, column in layout.scalp.items()}
+    displaced = {
+        name: f"{name} (unused)" for name in raw.ch_names if name in layout.scalp and name not in sites
+    }
+    raw.rename_channels(displaced | sites, verbose="error")
+    types = {name: "eeg" if name in layout.scalp else _other_type(name) for name in raw.ch_names}
+    raw.set_channel_types(types, on_unit_change="ignore", verbose="error")
 
 
 def name_channels(raw: "mne.io.BaseRaw", excluded: Collection[str] = ()) -> None:
@@ -57,7 +74,7 @@ def name_channels(raw: "mne.io.BaseRaw", excluded: Collection[str] = ()) -> None
     left_out = {(canonical_site(label) or label).upper() for label in excluded}
     scalp = {name for name in _on_scalp(list(names.values())) if name.upper() not in left_out}
     raw.rename_channels(names, verbose="error")
-    types = {name: "stim" if _TRIGGER.fullmatch(name) else "misc" for name in set(names.values()) - scalp}
+    types = {name: _other_type(name) for name in set(names.values()) - scalp}
     raw.set_channel_types(types, on_unit_change="ignore", verbose="error")
 
 
@@ -67,6 +84,10 @@ def shared_reference(labels: Sequence[str]) -> str:
     return next((ending for ending, count in endings.items() if count > max(1, len(labels) / 2)), "")
 
 
+def _other_type(name: str) -> str:
+    return "stim" if _TRIGGER.fullmatch(name) else "misc"
+
+
 def _undecorated(label: str, reference: str) -> str:
     name = re.sub(r"^EEG[ _](?=[A-Z])", "", label).removesuffix(f"-{reference}").rstrip(". ")
     return name or label
@@ -74,7 +95,7 @@ def _undecorated(label: str, reference: str) -> str:
 
 def _on_scalp(names: list[str]) -> list[str]:
     possible = [name for name in names if not _TRIGGER.fullmatch(name) and not _NOT_SCALP.fullmatch(name)]
-    sites = [name for name in possible if canonical_site(name)]
-    others = [name for name in possible if not canonical_site(name) and name.upper() not in _EARS]
+    sites = [name for name in possible if canonical_site(name) or name in _MOVABLE_SENSORS]
+    others = [name for name in possible if name not in sites and name.upper() not in _EARS]
     # Where most are numbered (Ch1, E17, BioSemi's A1 to D32), a name says nothing about the place.
     return sites if len(sites) > len(others) else possible

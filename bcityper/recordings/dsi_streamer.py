@@ -46,15 +46,14 @@ def is_dsi_edf(raw: "mne.io.BaseRaw") -> bool:
 
 
 def from_dsi_edf(raw: "mne.io.BaseRaw") -> "mne.io.BaseRaw":
-    reference = shared_reference(raw.ch_names)
-    name_channels(raw)
-    return _as_streamed(raw, reference)
+    return _as_streamed(raw, shared_reference(raw.ch_names))
 
 
 def _as_streamed(raw: "mne.io.BaseRaw", reference: str) -> "mne.io.BaseRaw":
     """Files are referenced to Pz and leave it out; the stream has it, and is referenced to linked ears."""
     import mne
 
+    name_channels(raw)
     site = canonical_site(reference)
     if site and site not in raw.ch_names:
         mne.add_reference_channels(raw, [site], copy=False)

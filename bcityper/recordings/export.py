@@ -75,14 +75,14 @@ def check_destination(destination: Path, file_format: str) -> None:
             f"The name {destination.name!r} must end in .{file_format}, or others cannot open it."
         )
     if not _is_dataset(destination, file_format):
-        _check_free(destination)
+        check_free(destination)
 
 
 def _is_dataset(destination: Path, file_format: str) -> bool:
     return file_format == "bids" and (destination / DESCRIPTION_FILE).is_file()
 
 
-def _check_free(path: Path) -> None:
+def check_free(path: Path) -> None:
     is_taken = any(path.iterdir()) if path.is_dir() else path.exists()
     if is_taken or path.is_symlink():
         raise BcityperError(f"{path} already exists, and nothing is ever overwritten. Give another name.")
@@ -92,7 +92,7 @@ def _publish(scratch: Path, destination: Path) -> None:
     """Move the drafts into place, for their owner alone. MNE splits a FIF of over 2 GB into several."""
     moves = {draft: destination.with_name(draft.name) for draft in scratch.iterdir()}
     for path in moves.values():
-        _check_free(path)
+        check_free(path)
     for draft, path in moves.items():
         draft.chmod(0o700 if draft.is_dir() else 0o600)
         if path.is_dir():

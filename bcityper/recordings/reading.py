@@ -7,7 +7,7 @@ from bcityper.errors import BcityperError
 from bcityper.recording import Recording
 from bcityper.recordings import bcipy_session, dsi_streamer
 from bcityper.recordings.bids_reading import bids_files, read_bids
-from bcityper.recordings.channels import name_channels
+from bcityper.recordings.channels import apply_profile, name_channels
 from bcityper.recordings.events import events_of, labelled, trigger_events
 from bcityper.recordings.limits import MAX_EVENTS, check_count
 from bcityper.recordings.mne_files import read_mne_file
@@ -15,6 +15,7 @@ from bcityper.recordings.sample_table import read_header
 from bcityper.recordings.xdf import read_xdf
 
 _FORMATS = "a BciPy session, DSI-Streamer CSV, XDF, BIDS, FIF, EDF, BDF, BrainVision, GDF or EEGLAB"
+_FOLDER_FORMATS = (".mff", ".ds", ".mefd")  # which MNE opens
 _BCIPY_COMPANIONS = ("triggers.txt", "session.json", "devices.json", "parameters.json")
 
 
@@ -24,18 +25,25 @@ def read_foreign(
     target: Sequence[str] | None = None,
     nontarget: Sequence[str] | None = None,
     stream: str | None = None,
+    headset: str | None = None,
 ) -> Recording:
     """The recording at `path`, loaded, in volts.
 
     `target` and `nontarget` name the events that are flashes, where a file does not use the usual names.
-    `stream` names the EEG stream of an XDF file that has several.
+    `stream` names the EEG stream of an XDF file that has several. `headset` is a profile that names channels.
     """
     path = Path(path)
     if not path.exists():
         raise BcityperError(f"{path} does not exist. Give the path of {_FORMATS}.")
-    recording = (
-        _read_folder(path) if path.is_dir() and not path.suffix == ".mff" else _read_file(path, stream)
-    )
+    unpacked = Path(path.stem) if path.suffix.lower() == ".gz" else path
+    name, suffix = unpacked.stem.removesuffix("_raw"), unpacked.suffix.lower()
+    if suffix in (".xdf", ".xdfz"):
+        recording = read_xdf(path, name, stream, headset)
+    else:
+        is_folder = path.is_dir() and suffix not in _FOLDER_FORMATS
+        recording = _read_folder(path) if is_folder else _read_file(path, name, suffix)
+        if headset:
+            apply_profile(recording.raw, headset)
     if "eeg" not in recording.raw.get_channel_types():
         names = ", ".join(recording.raw.ch_names)
         raise BcityperError(
@@ -59,15 +67,11 @@ def _read_folder(folder: Path) -> Recording:
     raise BcityperError(f"The folder {folder} is not a recording; it holds {inside:.200}.\nGive {_FORMATS}.")
 
 
-def _read_file(path: Path, stream: str | None) -> Recording:
+def _read_file(path: Path, name: str, suffix: str) -> Recording:
     if path.name in _BCIPY_COMPANIONS:
         return _read_folder(path.parent)
     if files := bids_files(path):
         return _read_bids(path, files)
-    unpacked = Path(path.stem) if path.suffix.lower() == ".gz" else path
-    name, suffix = unpacked.stem.removesuffix("_raw"), unpacked.suffix.lower()
-    if suffix in (".xdf", ".xdfz"):
-        return read_xdf(path, name, stream)
     if suffix in (".csv", ".tsv", ".txt"):
         return _read_text(path, name)
     raw = read_mne_file(path)

@@ -2,7 +2,7 @@
 
 import io
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -10,14 +10,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bcityper.acquisition.description import Description
+from bcityper.acquisition.profiles import GENERIC, choose_profile
+from bcityper.acquisition.source import Layout
 from bcityper.errors import BcityperError
 from bcityper.recording import Recording
 from bcityper.recordings.alignment import SampleTimes
-from bcityper.recordings.channels import new_raw
+from bcityper.recordings.channels import apply_layout, name_channels, new_raw
 from bcityper.recordings.events import set_events
 from bcityper.recordings.limits import MAX_EVENTS, check_count, damaged, read_bytes
 from bcityper.recordings.xdf_chunks import check_chunks
+from bcityper.sites import canonical_site
 
+_UNKNOWN_HEADSET = "unknown"
 _MARKER_TYPES = ("marker", "markers", "event", "events", "trigger", "triggers", "stim")
 
 
@@ -28,7 +33,7 @@ class _Stream:
     stamps_s: NDArray[np.float64]  # on the recorder's clock
 
     def field(self, name: str) -> str:
-        return _child(self.info, name) or ""
+        return _text(self.info, name)
 
     @property
     def rate_hz(self) -> float:
@@ -39,26 +44,56 @@ class _Stream:
         is_one_code = self.rate_hz == 0 and self.field("channel_count") == "1"
         return is_one_code or isinstance(self.values, list) or self.field("type").lower() in _MARKER_TYPES
 
-    def channel_fields(self, *names: str) -> list[str]:
-        """For each channel, the first of the fields `names` that it has."""
-        channels = (_child(_child(self.info, "desc"), "channels") or {}).get("channel", [])
-        return [next(filter(None, (_child(channel, name) for name in names)), "") for channel in channels]
+    def describe(self) -> Description:
+        desc, count = _child(self.info, "desc"), int(self.field("channel_count"))
+        channels = _children(_child(desc, "channels"), "channel")
+        channels = channels if len(channels) == count else []
+        return Description(
+            name=self.field("name"),
+            type=self.field("type"),
+            rate_hz=self.rate_hz,
+            channels=count,
+            labels=tuple(_text(channel, "label") or _text(channel, "name") for channel in channels),
+            units=tuple(_text(channel, "unit") for channel in channels),
+            types=tuple(_text(channel, "type") for channel in channels),
+            manufacturer=_text(desc, "manufacturer") or _text(_child(desc, "acquisition"), "manufacturer"),
+            host=self.field("hostname"),
+        )
 
 
-def read_xdf(path: Path, name: str, stream: str | None) -> Recording:
-    streams = [found for found in _load(path) if len(found.stamps_s)]
-    parts = _eeg_parts(path, streams, stream)
-    first = parts[0]
+def read_xdf(path: Path, name: str, stream: str | None, headset: str | None) -> Recording:
+    streams = [found for found in _load(path) if len(found.stamps_s)]  # LabRecorder keeps empty ones
+    parts = _eeg_parts(path, streams, stream, headset)
+    layout = _layout(path, parts[0].describe(), headset)
+    times = SampleTimes(path, np.concatenate([part.stamps_s for part in parts]), layout.rate_hz)
     samples = np.concatenate([part.values.T for part in parts], axis=1, dtype=np.float64)
-    labels = first.channel_fields("label", "name")
-    if len(set(labels) - {""}) != len(samples):
-        labels = [f"Ch{i + 1}" for i in range(len(samples))]
-    raw = new_raw(path, samples, labels, first.rate_hz, 1e-6)
-    times = SampleTimes(path, np.concatenate([part.stamps_s for part in parts]), first.rate_hz)
+    labels = [
+        f"{label} {i}" if label in layout.labels[: i - 1] else label
+        for i, label in enumerate(layout.labels, 1)
+    ]
+    raw = new_raw(path, samples, labels, layout.rate_hz, layout.volts_per_unit)
+    if layout.headset == _UNKNOWN_HEADSET:
+        name_channels(raw)
+    else:
+        apply_layout(raw, layout)
     markers = [marker for found in streams if found.is_markers for marker in _markers(found)]
     check_count(path, len(markers), MAX_EVENTS, "markers")
-    set_events(raw, times.events(np.array([time_s for time_s, _ in markers]), [text for _, text in markers]))
-    return Recording(raw, name)
+    set_events(raw, times.events([time_s for time_s, _ in markers], [text for _, text in markers]))
+    return Recording(raw, name, layout.simulated)
+
+
+def _layout(path: Path, stream: Description, headset: str | None) -> Layout:
+    """By the stream's profile. Unlike a live stream, one whose channels name no sites is still of use."""
+    name, profile = choose_profile(stream, headset)
+    if name == GENERIC and not any(map(canonical_site, stream.labels)):
+        name, profile = _UNKNOWN_HEADSET, profile.changed(also_scalp=("*",))
+    try:
+        return profile.layout(replace(stream, type="EEG"), name)
+    except BcityperError as error:
+        raise BcityperError(
+            f"{path}, stream {stream.name!r:.60}: {error}\n"
+            "A profile is applied by: bcityper export FILE new_raw.fif --headset PROFILE"
+        ) from error
 
 
 def _load(path: Path) -> list[_Stream]:
@@ -75,11 +110,11 @@ def _load(path: Path) -> list[_Stream]:
     return [_Stream(stream["info"], stream["time_series"], stream["time_stamps"]) for stream in streams]
 
 
-def _eeg_parts(path: Path, streams: list[_Stream], wanted: str | None) -> list[_Stream]:
+def _eeg_parts(path: Path, streams: list[_Stream], wanted: str | None, headset: str | None) -> list[_Stream]:
     """The EEG stream, in several parts if its sender was started again during the recording."""
     regular = [stream for stream in streams if not stream.is_markers and stream.rate_hz > 0]
     if wanted is None:
-        parts = [stream for stream in regular if stream.field("type").lower() == "eeg"]
+        parts = [stream for stream in regular if _is_eeg(stream.describe(), headset)]
     else:
         parts = [
             stream for stream in regular if wanted in (stream.field("name"), str(stream.info["stream_id"]))
@@ -102,11 +137,13 @@ def _eeg_parts(path: Path, streams: list[_Stream], wanted: str | None) -> list[_
     )
 
 
+def _is_eeg(stream: Description, headset: str | None) -> bool:
+    signs = choose_profile(stream, headset)[1].recognise
+    return stream.type.lower() == "eeg" or (signs is not None and signs.fit(stream))
+
+
 def _continues(earlier: _Stream, later: _Stream) -> bool:
-    fields = ("name", "hostname", "channel_count", "nominal_srate")
-    is_alike = all(earlier.field(name) == later.field(name) for name in fields)
-    has_same_labels = earlier.channel_fields("label", "name") == later.channel_fields("label", "name")
-    return is_alike and has_same_labels and earlier.stamps_s[-1] < later.stamps_s[0]
+    return earlier.describe() == later.describe() and earlier.stamps_s[-1] < later.stamps_s[0]
 
 
 def _markers(stream: _Stream) -> list[tuple[float, str]]:
@@ -119,6 +156,15 @@ def _markers(stream: _Stream) -> list[tuple[float, str]]:
     return list(zip(stream.stamps_s[chosen], names, strict=True))
 
 
-def _child(element: Any, name: str) -> Any:
+def _children(element: Any, name: str) -> list[Any]:
     """pyxdf gives XML as dicts of lists, with text or None at the leaves."""
-    return element[name][0] if isinstance(element, dict) and element.get(name) else None
+    return element.get(name, []) if isinstance(element, dict) else []
+
+
+def _child(element: Any, name: str) -> Any:
+    return next(iter(_children(element, name)), None)
+
+
+def _text(element: Any, name: str) -> str:
+    leaf = _child(element, name)
+    return leaf.strip() if isinstance(leaf, str) else ""

@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bcityper.cli.context import Context, Result
+
+
+def export(
+    context: Context,
+    recording: Annotated[Path, typer.Argument(help="A session folder, or another program's recording.")],
+    destination: Annotated[
+        Path | None,
+        typer.Argument(help="A new file (fif, edf) or folder (bids, csv), or a BIDS dataset to add to."),
+    ] = None,
+    file_format: Annotated[
+        str | None,
+        typer.Option("--format", help="bids, fif, edf or csv. Default: the destination's suffix, else bids."),
+    ] = None,
+    anonymise: Annotated[
+        bool, typer.Option("--anonymise", "--anonymize", help="Leave out names, dates and all typed text.")
+    ] = False,
+    subject: Annotated[str, typer.Option(help="The subject's label in BIDS.")] = "01",
+    target: Annotated[list[str] | None, typer.Option(help="An event that is a target flash.")] = None,
+    nontarget: Annotated[list[str] | None, typer.Option(help="An event that is a non-target flash.")] = None,
+    stream: Annotated[str | None, typer.Option(help="The EEG stream, if an XDF file has several.")] = None,
+    headset: Annotated[
+        str | None, typer.Option(help="A headset profile that names a file's channels.")
+    ] = None,
+) -> Result:
+    """Write a recording as BIDS, FIF, EDF, or CSV tables of flashes and selections."""
+    from bcityper.recordings.export import check_destination, default_destination, export_recording, format_of
+    from bcityper.recordings.reading import read_foreign
+    from bcityper.session.reading import read_recording, read_typing_log
+
+    file_format = format_of(destination, file_format)
+    destination = destination or default_destination(recording, file_format, anonymise)
+    check_destination(destination, file_format)
+    with context.progress(f"Exporting {recording.name}"):
+        if stream or headset:
+            source = read_foreign(
+                recording, target=target, nontarget=nontarget, stream=stream, headset=headset
+            )
+        else:
+            source = read_recording(recording, target=target, nontarget=nontarget)
+        log = read_typing_log(recording)
+        written = export_recording(
+            source, log, destination, file_format, anonymise=anonymise, subject=subject
+        )
+
+    flashes = len(written.onsets())
+    lines = [f"Wrote {destination}: {flashes} flashes{' of SIMULATED EEG' if written.simulated else ''}."]
+    if flashes < len(source.onsets()):
+        lines.append(
+            "The flashes and selections are left out, since the typed text could be rebuilt from them."
+        )
+    elif log is not None and not anonymise:
+        lines.append("It reveals what was typed. To share it, export with --anonymise.")
+    data = {
+        "path": destination,
+        "format": file_format,
+        "flashes": flashes,
+        "anonymised": anonymise,
+        "simulated": written.simulated,
+    }
+    return Result(data, "\n".join(lines))
