@@ -73,6 +73,10 @@ class PsychopyScreen:
     def flip(self, on_flip: Callable[[], None]) -> None:
         self._window.callOnFlip(on_flip)
         self._window.flip(clearBuffer=False)
+        if sys.platform == "linux":  # a typist presses no keys; elsewhere PsychoPy keeps the screen awake
+            from pyglet.libs.x11.xlib import XResetScreenSaver
+
+            XResetScreenSaver(self._window.winHandle.display._display)
 
     def keys(self) -> list[Key]:
         self._window.winHandle.dispatch_events()
