@@ -137,9 +137,8 @@ class Conversion:
 def convert_parameters(path: Path, bases: dict[str, Settings]) -> Conversion:
     """`bases` holds the protocols that EXTENDS names. A value that they would refuse is listed, not copied."""
     given = read_parameters(path)
-    spelling = {_OLD_NAMES[name]: name for name in given if name in _OLD_NAMES} | {
-        name: name for name in given
-    }
+    # Where a version has both names, the old one is what its copy-phrase task reads.
+    spelling = {name: name for name in given} | {new: old for old, new in _OLD_NAMES.items() if old in given}
     conversion, used = Conversion(), set()
     for rule in _RULES:
         if all(source in spelling for source in rule.sources):

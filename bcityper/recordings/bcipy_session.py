@@ -12,8 +12,9 @@ from bcityper.recordings import bcipy_json
 from bcityper.recordings.alignment import SampleTimes
 from bcityper.recordings.bcipy_triggers import FIXATION, Trigger, read_triggers
 from bcityper.recordings.channels import name_channels, new_raw
+from bcityper.recordings.csv_header import Header, plain, read_header
+from bcityper.recordings.csv_table import read_table
 from bcityper.recordings.events import set_events
-from bcityper.recordings.sample_table import Header, plain, read_header, read_table
 
 COUNTER_COLUMN = "timestamp"  # counts samples, whatever its name says
 SESSION_FILE = "session.json"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from bcityper.errors import BcityperError, suggest
 from bcityper.recording import NONTARGET, TARGET
+from bcityper.recordings.csv_header import plain
 from bcityper.recordings.limits import read_bytes
-from bcityper.recordings.sample_table import plain
 
 FIXATION = "fixation"
 MAX_FILE_BYTES = 20_000_000  # a day of flashes

@@ -1,6 +1,7 @@
 """BIDS through mne-bids, with the samples as BrainVision's 32-bit floats."""
 
 import re
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,7 +24,8 @@ def write_bids(raw: "mne.io.BaseRaw", root: Path, subject: str) -> None:
         raise BcityperError(f"BIDS cannot call a subject {subject!r:.60}. Give --subject letters and digits.")
     runs = (re.search(r"_run-(\d+)", file.name) for file in root.glob(f"sub-{subject}/eeg/*_task-{TASK}_*"))
     run = 1 + max((int(found[1]) for found in runs if found), default=0)
-    with mne.utils.use_log_level("error"):
+    with mne.utils.use_log_level("error"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Encountered unsupported non-voltage units")  # of trigger channels
         if not (root / DESCRIPTION_FILE).exists():
             root.mkdir()
             mne_bids.make_dataset_description(

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from bcityper.errors import BcityperError
 from bcityper.recording import BOUNDARY
 from bcityper.recordings.channels import name_channels, new_raw, shared_reference
+from bcityper.recordings.csv_header import Header, plain
+from bcityper.recordings.csv_table import read_table
 from bcityper.recordings.events import Event, set_events
-from bcityper.recordings.sample_table import Header, plain, read_table
 from bcityper.sites import canonical_site
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def read_dsi_csv(header: Header) -> "mne.io.BaseRaw":
     rate_hz = header.rate_hz("# Sample_Frequency_(Hz) =")
     channels = [i for i, name in enumerate(header.columns) if plain(name) not in _NOT_CHANNELS]
     counters = [i for i in (header.find(TIME_COLUMN), header.find("ADC_Sequence")) if i is not None]
-    table = read_table(header, channels + counters, text=header.find("Comments"))
+    table = read_table(header, channels + counters, header.find("Comments"), header.find("Trigger") or 0)
     samples, counts = np.split(table.numbers, [len(channels)])
     raw = new_raw(header.path, samples, [header.columns[i] for i in channels], rate_hz, _volts(header))
     raw.set_meas_date(_start(header))
@@ -56,7 +57,10 @@ def _as_streamed(raw: "mne.io.BaseRaw", reference: str) -> "mne.io.BaseRaw":
     name_channels(raw)
     site = canonical_site(reference)
     if site and site not in raw.ch_names:
-        mne.add_reference_channels(raw, [site], copy=False)
+        info = mne.create_info([site], raw.info["sfreq"], "eeg")
+        raw.add_channels(
+            [mne.io.RawArray(np.zeros((1, raw.n_times)), info, verbose="error")], force_update_info=True
+        )
     ears = [name for name in raw.ch_names if name.upper() in ("A1", "A2", "LE")]
     if sorted(map(str.upper, ears)) in (["A1", "A2"], ["LE"]):
         linked = raw.get_data(ears).mean(axis=0)

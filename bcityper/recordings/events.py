@@ -10,7 +10,7 @@ import numpy as np
 
 from bcityper.errors import BcityperError
 from bcityper.recording import BOUNDARY, NONTARGET, TARGET, UNLABELLED, Recording
-from bcityper.recordings.sample_table import plain
+from bcityper.recordings.csv_header import plain
 
 if TYPE_CHECKING:
     import mne

@@ -8,10 +8,10 @@ from bcityper.recording import Recording
 from bcityper.recordings import bcipy_session, dsi_streamer
 from bcityper.recordings.bids_reading import bids_files, read_bids
 from bcityper.recordings.channels import apply_profile, name_channels
+from bcityper.recordings.csv_header import read_header
 from bcityper.recordings.events import events_of, labelled, trigger_events
 from bcityper.recordings.limits import MAX_EVENTS, check_count
 from bcityper.recordings.mne_files import read_mne_file
-from bcityper.recordings.sample_table import read_header
 from bcityper.recordings.xdf import read_xdf
 
 _FORMATS = "a BciPy session, DSI-Streamer CSV, XDF, BIDS, FIF, EDF, BDF, BrainVision, GDF or EEGLAB"
