@@ -3,8 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from bcityper.language.advice import Advice
+
+FAMILIAR_BITS = 16
 
 
 class LanguageModel(ABC):
@@ -29,6 +35,13 @@ class LanguageModel(ABC):
             math.log2(self.probabilities(after + continuation[:at])[self.symbols.index(symbol)])
             for at, symbol in enumerate(continuation)
         )
+
+    def knows(self, word: str) -> bool:
+        """Whether `word` is cheap to type without having been learnt from the typist."""
+        return self.bits(word) < FAMILIAR_BITS
+
+    def advise(self, advice: "Advice") -> None:  # noqa: B027
+        """Take a large model's advice into account. Only the `llm` model does."""
 
 
 class Uniform(LanguageModel):

@@ -4,6 +4,8 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
 from bcityper.errors import BcityperError
 
@@ -12,6 +14,7 @@ SENTENCE_ENDS = ".?!"
 PUNCTUATION = ".,?!"
 TALK_SYMBOLS = LETTERS + string.digits + "'" + PUNCTUATION
 MAX_SYMBOLS = 250
+DATA_FOLDER = Path(__file__).parent / "data"
 
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
 
@@ -61,8 +64,8 @@ def _nearest(foreign: str, symbols: str) -> str:
 
 
 def capitalise(text: str, names: Iterable[str] = ()) -> str:
-    """`text` with capitals for sentence starts, "I" and `names`. Its length stays the same."""
-    known = {"i", *map(plain, names)}
+    """`text` with capitals for sentence starts, "I" well-known names and `names`. Its length stays."""
+    known = _common_names() | set(map(plain, names))
 
     def written(match: re.Match[str]) -> str:
         before, word = match.groups()
@@ -75,3 +78,8 @@ def capitalise(text: str, names: Iterable[str] = ()) -> str:
         return match.group()
 
     return re.sub(r"(?<!\W)(\W*)(\w[\w']*)", written, text)
+
+
+@cache
+def _common_names() -> set[str]:
+    return {"i", "im", "ive", *(DATA_FOLDER / "names.txt").read_text(encoding="utf-8").split()}
