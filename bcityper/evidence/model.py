@@ -1,68 +1,93 @@
 """A trained model: everything that is needed to turn one typist's EEG into evidence."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save
+from numpy.typing import NDArray
 
 from bcityper.errors import BcityperError
+from bcityper.evidence import validation
+from bcityper.evidence.artifacts import Background
+from bcityper.evidence.decoders import Decoder
+from bcityper.evidence.epochs import in_pieces
+from bcityper.evidence.gap_effect import measure_response
 from bcityper.evidence.preprocessing import Preprocessing
+from bcityper.evidence.ratios import RatioScale
 from bcityper.evidence.response import Response
 from bcityper.evidence.scorer import Scorer
+from bcityper.evidence.verdict import verdict
+from bcityper.files import write_private
 from bcityper.recording import Recording
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Each calibration flash, as scored by a classifier that had not seen it."""
+    """Each flash of the calibration, as scored by a classifier that had not seen it."""
 
-    ratios: np.ndarray
-    is_target: np.ndarray
-    gaps_s: np.ndarray  # since the last target
+    ratios: NDArray[np.float64]
+    is_target: NDArray[np.bool_]
+    gaps_s: NDArray[np.float64]  # since the last target
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     classifier: str
-    channels: tuple[str, ...]
-    rate_hz: float
-    auc: float
+    channels: tuple[str, ...]  # those in use
+    rate_hz: float  # of the calibration
     simulated: bool
-    usable: bool
-    bad_channels: dict[str, str]
+    bad_channels: dict[str, str]  # "flat", "railed" or "noisy", by name
+    notes: tuple[str, ...]  # what training left out, and why
     preprocessing: Preprocessing
-    weights: np.ndarray
-    held_out: HeldOut
+    background: Background = field(repr=False)
+    decoder: Decoder = field(repr=False)
+    scale: RatioScale = field(repr=False)
+    held_out: HeldOut = field(repr=False)
+
+    @cached_property
+    def auc(self) -> float:
+        return validation.auc(self.held_out.ratios, self.held_out.is_target)
 
     @property
+    def usable(self) -> bool:
+        """Whether the calibration showed a response that chance does not explain."""
+        return validation.beats_chance(self.auc, self.held_out.is_target)
+
+    @cached_property
     def response(self) -> Response:
-        return Response.from_auc(self.auc)
+        return measure_response(self.held_out.ratios, self.held_out.is_target, self.held_out.gaps_s)
 
     def verdict(self) -> str:
-        return f"Typing {'should' if self.usable else 'will not'} work (AUC {self.auc:.2f})."
+        """In plain words: whether typing will work, and what to check."""
+        return " ".join([verdict(self.auc, self.usable, self.bad_channels), *self.notes])
 
-    def scorer(self, channels: Sequence[str], rate_hz: float, simulated: bool) -> Scorer:
+    def scorer(
+        self, channels: Sequence[str], rate_hz: float, simulated: bool, *, adapt: bool = True
+    ) -> Scorer:
+        """A fresh scorer for EEG with these columns. With `adapt`, it follows the typist's drift."""
         if self.simulated and not simulated:
-            raise BcityperError("This model was trained on simulated EEG. Calibrate with the headset.")
-        if missing := set(self.channels) - set(channels):
-            raise BcityperError(f"The model needs the channels {sorted(missing)}. Calibrate again.")
-        return Scorer(self, [list(channels).index(name) for name in self.channels], rate_hz)
+            raise BcityperError(
+                "This model was trained on simulated EEG, so it cannot be used on real EEG. "
+                "Run `bcityper calibrate` with the headset on."
+            )
+        return Scorer(self, channels, rate_hz, adapt)
 
-    def score(self, recording: Recording) -> np.ndarray:
+    def score(self, recording: Recording, *, adapt: bool = True) -> NDArray[np.float64]:
+        """One natural-log likelihood ratio per flash, in time order, exactly as live typing would get them."""
         raw = recording.raw
-        scorer = self.scorer(raw.ch_names, raw.info["sfreq"], recording.simulated)
-        onsets, ratios = recording.onsets(), []
-        edges = [0, *recording.boundaries(), raw.n_times]
-        for start, stop in zip(edges, edges[1:], strict=False):
-            scorer.push(raw.get_data(start=start, stop=stop).T, True)
-            ratios += [scorer.score(onset) for onset in onsets[(onsets >= start) & (onsets < stop)]]
+        scorer = self.scorer(raw.ch_names, raw.info["sfreq"], recording.simulated, adapt=adapt)
+        ratios = []
+        for volts, restart, onsets in in_pieces(recording, list(range(len(raw.ch_names))), scorer.window[1]):
+            scorer.push(volts, restart)
+            ratios += [scorer.score(onset) for onset in onsets]
         return np.array(ratios)
 
+    def to_bytes(self) -> bytes:
+        from bcityper.evidence.model_file import encode
+
+        return encode(self)
+
     def save(self, path: str | Path) -> None:
-        facts = {k: v for k, v in vars(self).items() if k not in ("weights", "held_out")}
-        facts["preprocessing"] = self.preprocessing.model_dump()
-        arrays = {"weights": self.weights, **vars(self.held_out)}
-        Path(path).write_bytes(save(arrays, {"model": json.dumps(facts)}))
+        write_private(Path(path), self.to_bytes())

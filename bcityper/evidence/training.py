@@ -1,19 +1,22 @@
 """From labelled recordings to a model."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import KFold, cross_val_predict
 
 from bcityper.errors import BcityperError
+from bcityper.evidence import validation
+from bcityper.evidence.calibration_data import CalibrationData, gather
+from bcityper.evidence.classifiers import CLASSIFIERS
+from bcityper.evidence.decoders import Decoder, Examples, Fit
 from bcityper.evidence.model import HeldOut, Model
 from bcityper.evidence.preprocessing import Preprocessing
-from bcityper.evidence.scorer import Epocher
+from bcityper.evidence.ratios import RatioScale
 from bcityper.progress import Progress, no_progress
-from bcityper.recording import TARGET, UNLABELLED, Recording
+from bcityper.recording import Recording
+
+FITS = validation.FOLDS + 1
 
 
 def train(
@@ -23,29 +26,68 @@ def train(
     preprocessing: Preprocessing | None = None,
     progress: Progress = no_progress,
 ) -> Model:
-    recording = recordings if isinstance(recordings, Recording) else recordings[-1]
+    """Train on one recording, or on several with the newest last.
+
+    The newest counts most, and the AUC, the verdict and the scale of the ratios are measured on it alone.
+    """
+    (model,) = compare(recordings, [classifier], preprocessing=preprocessing, progress=progress).values()
+    return model
+
+
+def compare(
+    recordings: Recording | Sequence[Recording],
+    classifiers: Sequence[str] | None = None,
+    *,
+    preprocessing: Preprocessing | None = None,
+    progress: Progress = no_progress,
+) -> dict[str, Model]:
+    """A model for each classifier (by default all), from the same epochs and folds, the best AUC first."""
+    names = [CLASSIFIERS.canonical(name) for name in classifiers or CLASSIFIERS.names()]
+    recordings = [recordings] if isinstance(recordings, Recording) else recordings
+    if not recordings:
+        raise BcityperError("There is no recording to train on. Name a calibration session or an EEG file.")
     preprocessing = preprocessing or Preprocessing()
-    raw = recording.raw.copy().pick("eeg")
-    rate_hz = raw.info["sfreq"]
-    epocher = Epocher(preprocessing, rate_hz, list(range(len(raw.ch_names))))
-    epocher.push(raw.get_data().T, True)
-    flashes = zip(recording.onsets(), recording.labels(), strict=True)
-    cut = [(epocher.epoch(at), label == TARGET, at / rate_hz) for at, label in flashes if label != UNLABELLED]
-    cut = [flash for flash in cut if flash[0] is not None]
-    if sum(flash[1] for flash in cut) < 10:
-        raise BcityperError(f"{recording.name} has too few labelled flashes. Calibrate for longer.")
-    x, y, times = map(np.array, zip(*cut, strict=True))
-    lda = LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")
-    scores = cross_val_predict(lda, x, y, cv=KFold(4), method="decision_function")
-    line = LogisticRegression().fit(scores[:, None], y)
-    slope, offset = line.coef_[0, 0], line.intercept_[0] - np.log(y.mean() / (1 - y.mean()))
-    lda.fit(x, y)
-    weights = np.append(slope * lda.coef_[0], slope * lda.intercept_[0] + offset)
-    auc = float(roc_auc_score(y, scores))
-    last = np.maximum.accumulate(np.where(y, times, -60.0))
-    held_out = HeldOut(slope * scores + offset, y, times - np.append(-60.0, last[:-1]))
-    usable = bool(auc > 0.5 + 3 / np.sqrt(12 * y.sum()))
-    channels = tuple(raw.ch_names)
-    return Model(
-        classifier, channels, rate_hz, auc, recording.simulated, usable, {}, preprocessing, weights, held_out
-    )
+    data, fits_done = gather(recordings, preprocessing), count(1)
+
+    def train_one(name: str) -> Model:
+        def fit(examples: Examples) -> Sequence[Decoder]:
+            candidates = CLASSIFIERS[name].fit(examples)
+            progress(next(fits_done), FITS * len(names))
+            return candidates
+
+        best, scale, held_out = _cross_validate(fit, data, CLASSIFIERS[name].by_densities)
+        return Model(
+            classifier=name,
+            channels=data.channels,
+            rate_hz=float(recordings[-1].raw.info["sfreq"]),
+            simulated=recordings[-1].simulated,
+            bad_channels=data.bad_channels,
+            notes=data.notes,
+            preprocessing=preprocessing,
+            background=data.background,
+            decoder=fit(data.examples)[best],
+            scale=scale,
+            held_out=held_out,
+        )
+
+    return {model.classifier: model for model in sorted(map(train_one, names), key=lambda model: -model.auc)}
+
+
+def _cross_validate(fit: Fit, data: CalibrationData, by_densities: bool) -> tuple[int, RatioScale, HeldOut]:
+    """Which candidate is best, the scale for its scores, and honest ratios for the newest recording."""
+    newest = slice(-len(data.gaps_s), None)
+    is_target, weights = data.examples.is_target[newest], data.examples.weights[newest]
+    folds = np.full(len(data.examples.is_target), -1)
+    folds[newest] = validation.contiguous_folds(is_target)
+    scores = validation.out_of_fold(fit, data.examples, folds)
+
+    best = validation.best_candidate(scores, is_target)
+    choices = validation.choices_without_hindsight(scores, is_target, folds[newest])
+    scales = {
+        each: RatioScale.fit(scores[each], is_target, weights, by_densities) for each in {best, *choices}
+    }
+    ratios = np.zeros(len(is_target))
+    for fold, choice in enumerate(choices):
+        within = folds[newest] == fold
+        ratios[within] = scales[choice](scores[choice, within], weights[within])
+    return best, scales[best], HeldOut(ratios, is_target, data.gaps_s)

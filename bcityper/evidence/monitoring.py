@@ -1,0 +1,46 @@
+"""Telling, while a calibration runs, how it is going and whether it can stop."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from bcityper.evidence.calibration_data import NothingToLearn
+from bcityper.evidence.matched_filter import MatchedFilter
+from bcityper.evidence.response import Response
+from bcityper.evidence.training import train
+from bcityper.recording import Recording
+
+MIN_TARGETS = 20  # fewer say too little about today's AUC, whatever came before
+# An average of n targets has noise in about this many coordinates, so d′² = D² / (1 + COORDINATES / (n D²)).
+COORDINATES = 80
+MORE_TARGETS = 30  # a minute or two of calibration
+WORTHWHILE_AUC = 0.005
+
+
+@dataclass(frozen=True)
+class CalibrationStatus:
+    auc: float | None  # None until there are enough flashes to measure it
+    enough: bool  # there is a response, and more flashes would hardly improve the model
+
+
+def calibration_status(recording: Recording, earlier: Sequence[Recording] = ()) -> CalibrationStatus:
+    """How the default classifier does on the flashes so far, with the help of earlier sessions (oldest first)."""
+    try:
+        model = train([*earlier, recording])
+    except NothingToLearn:
+        return CalibrationStatus(None, enough=False)
+    is_measured = model.usable and model.held_out.is_target.sum() >= MIN_TARGETS
+    assert isinstance(model.decoder, MatchedFilter)
+    return CalibrationStatus(
+        model.auc, bool(is_measured and _auc_to_gain(model.auc, float(model.decoder.count)) < WORTHWHILE_AUC)
+    )
+
+
+def _auc_to_gain(auc: float, targets: float) -> float:
+    """What MORE_TARGETS would add, by the learning curve of a linear discriminant."""
+    now = Response.from_auc(auc).d_prime ** 2
+    ceiling = (now + np.sqrt(now**2 + 4 * now * COORDINATES / targets)) / 2
+    later = ceiling / (1 + COORDINATES / ((targets + MORE_TARGETS) * ceiling))
+    return NormalDist().cdf(np.sqrt(later / 2)) - auc
