@@ -1,11 +1,12 @@
 """Lays a scene out as sprites. It needs no screen."""
 
+from dataclasses import replace
 from functools import lru_cache
 from math import sqrt
 
 from bcityper.presenter.appearance import Appearance
 from bcityper.presenter.lettering import Sprite, Typeface, box_sprite, text_sprite, wrapped
-from bcityper.presenter.scene import Electrode, Kind, Scene
+from bcityper.presenter.scene import Kind, Scene
 from bcityper.presenter.signal_picture import SignalPicture
 from bcityper.presenter.text_lines import TextLines
 
@@ -14,10 +15,11 @@ BANNER = "SIMULATED  ·  no live headset"
 # Places and sizes, as shares of the window's height. A text's size is the height of its capitals.
 BANNER_HEIGHT = 0.045
 CENTRE_Y = 0.54
-MESSAGE_SIZE, MESSAGE_HEIGHT = 0.036, 0.54
+MESSAGE_SIZE, MESSAGE_HEIGHT = 0.036, 0.48
 SIGNALS_TOP, SIGNALS_HEIGHT = 0.06, 0.66
 ADVICE_Y, ADVICE_SIZE, ADVICE_HEIGHT = 0.835, 0.022, 0.2
-WARNING_Y, WARNING_SIZE, WARNING_HEIGHT = 0.895, 0.021, 0.1
+HINT_Y, HINT_SIZE, HINT_HEIGHT = 0.825, 0.026, 0.07
+WARNING_Y, WARNING_SIZE, WARNING_HEIGHT = 0.905, 0.021, 0.07
 PROGRESS_Y = 0.96
 PATCH_SIZE = 0.09
 
@@ -44,7 +46,7 @@ class Painter:
     def paint(self, scene: Scene) -> list[Sprite]:
         """The sprites of `scene`, back to front."""
         return [
-            *self._cached_surround(scene.phrase, scene.text, scene.progress, scene.warning, scene.electrodes),
+            *self._cached_surround(replace(scene, kind="blank", centre="", patch=None)),
             *self._cached_centre(scene.kind, scene.centre),
             *self._patch(scene.patch),
             *self._banner,
@@ -64,17 +66,19 @@ class Painter:
         stimulus = self._stimulus(content, self._look.accent_colour)
         return self._framed(stimulus, "Watch for") if kind == "prompt" else [stimulus]
 
-    def _surround(
-        self, phrase: str, text: str, progress: float | None, warning: str, electrodes: tuple[Electrode, ...]
-    ) -> list[Sprite]:
-        sprites = self._text_lines.paint(phrase, text) if phrase or text else []
-        if electrodes:
-            sprites.append(self._signal_picture.paint(electrodes))
-        if progress is not None:
-            sprites += self._progress(min(1.0, max(0.0, progress)))
-        if warning:
+    def _surround(self, scene: Scene) -> list[Sprite]:
+        sprites = self._text_lines.paint(scene.phrase, scene.text) if scene.phrase or scene.text else []
+        if scene.electrodes:
+            sprites.append(self._signal_picture.paint(scene.electrodes))
+        if scene.progress is not None:
+            sprites += self._progress(min(1.0, max(0.0, scene.progress)))
+        if scene.hint:
+            sprites += self._paragraphs(scene.hint, self._look.quiet_colour, HINT_Y, HINT_SIZE, HINT_HEIGHT)
+        if scene.warning:
             colour = self._look.accent_colour
-            sprites += self._paragraphs(f"⚠  {warning}", colour, WARNING_Y, WARNING_SIZE, WARNING_HEIGHT)
+            sprites += self._paragraphs(
+                f"⚠  {scene.warning}", colour, WARNING_Y, WARNING_SIZE, WARNING_HEIGHT
+            )
         return sprites
 
     def _stimulus(self, label: str, colour: str) -> Sprite:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 Kind = Literal["message", "prompt", "fixation", "flash", "blank", "feedback", "signals"]
-Key = Literal["escape", "pause", "switch"]
+Key = Literal["escape", "pause", "space", "switch"]  # space stands apart, as many assistive switches send it
 
 LEAD_S = 0.06  # how long before a scene's end `show` returns: the time in which to choose the next
 
@@ -30,6 +30,7 @@ class Scene:
     text: str = ""  # typed so far
     progress: float | None = None  # 0 to 1
     warning: str = ""  # a line for the carer, such as a failing electrode or disk
+    hint: str = ""  # a quiet instruction for the typist
     patch: bool | None = None  # the photodiode's corner: lit, dark or absent
     electrodes: tuple[Electrode, ...] = ()  # of a "signals" scene, whose `centre` is the advice
 

@@ -90,7 +90,7 @@ class PsychopyScreen:
     def _on_key(self, symbol: int, modifiers: int) -> None:
         from pyglet.window import key
 
-        meanings: dict[int, Key] = {key.ESCAPE: "escape", key.SPACE: "pause", key.P: "pause"}
+        meanings: dict[int, Key] = {key.ESCAPE: "escape", key.SPACE: "space", key.P: "pause"}
         self._keys.append(meanings.get(symbol, "switch"))
 
 

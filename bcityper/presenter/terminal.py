@@ -47,6 +47,8 @@ class TerminalView:
             lines.append(Text(f"{self._banner}Copy:  {_printable(scene.phrase)}"))
         if scene.text and scene.text != last.text:
             lines.append(Text(f"{self._banner}Typed: {_printable(scene.text)}"))
+        if scene.hint and scene.hint != last.hint:
+            lines.append(Text(_printable(scene.hint), "dim"))
         if scene.kind in ("message", "signals") and (last.kind, last.centre) != (scene.kind, scene.centre):
             lines += [Text(_printable(line)) for line in scene.centre.splitlines()]
         return lines

@@ -55,7 +55,8 @@ def measure_timing(
     shown: list[Shown] = []
     presenter.show(Scene("message", INTRODUCTION, patch=False), 4.0)
     for number, letter in enumerate(islice(cycle(ascii_uppercase), flashes)):
-        if "escape" in presenter.keys():
+        pressed = presenter.keys()
+        if "escape" in pressed:
             raise BcityperError("Stopped by Escape, so nothing was measured.")
         trigger.read()
         scene = Scene("flash", letter, progress=number / flashes, patch=number in lit)

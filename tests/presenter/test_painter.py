@@ -47,7 +47,7 @@ def test_no_stimulus_flashes_more_than_half_of_wcags_area(font, label):
     "text", [LONG, "W" * 400, PHOTOSENSITIVITY_NOTICE], ids=["words", "unbroken", "lines"]
 )
 def test_everything_stays_inside_the_window(size, kind, text):
-    scene = Scene(kind, text, phrase=text, text=text[:200] + "x", progress=1.5, warning=text[:200])
+    scene = Scene(kind, text, phrase=text, text=text[:200] + "x", progress=1.5, warning=text[:200], hint=text)
     for sprite in Painter(PLAIN, size, True).paint(scene):
         assert 0 <= sprite.left <= size[0] - sprite.image.width
         assert 0 <= sprite.top <= size[1] - sprite.image.height

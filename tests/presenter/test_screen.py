@@ -45,7 +45,7 @@ def test_new_words_leave_no_textures_behind(seen):
 
 
 def test_keys_and_the_close_button_are_heard(seen):
-    assert seen["keys"] == ["pause", "pause", "switch", "switch", "escape"]
+    assert seen["keys"] == ["space", "pause", "switch", "switch", "escape"]
     assert seen["keys_on_close"] == ["escape"]
 
 

@@ -13,7 +13,7 @@ SCENES = [
     Scene("flash", "Q", phrase="hi"),
     Scene("flash", "H", phrase="hi", warning="Pz is flat"),
     Scene("feedback", "H", phrase="hi", text="h", warning="Pz is flat"),
-    Scene("flash", "Z", phrase="hi", text="h", progress=0.5),
+    Scene("flash", "Z", phrase="hi", text="h", progress=0.5, hint="Resting"),
 ]
 
 
@@ -26,13 +26,13 @@ def output(scenes, terminal, simulated=False):
 
 
 def test_a_pipe_gets_each_piece_of_news_once_and_no_flashes():
-    lines = ["Paused", "Press space", "Copy:  hi", "Warning: Pz is flat", "Typed: h"]
+    lines = ["Paused", "Press space", "Copy:  hi", "Warning: Pz is flat", "Typed: h", "Resting"]
     assert output(SCENES, terminal=False).splitlines() == lines
 
 
 def test_a_terminal_shows_the_flashes_in_place_under_the_banner():
     written = output(SCENES, terminal=True, simulated=True)
-    assert written.count("\n") == 5
+    assert written.count("\n") == 6
     assert all(word in written.splitlines()[-1] for word in ("SIMULATED", " Z ", "50%"))
 
 
