@@ -60,6 +60,7 @@ class Painter:
         if kind == "message":
             return self._paragraphs(content, self._look.letter_colour, CENTRE_Y, MESSAGE_SIZE, MESSAGE_HEIGHT)
         if kind == "signals":
+            content += "\nPress any key to go on."
             return self._paragraphs(content, self._look.letter_colour, ADVICE_Y, ADVICE_SIZE, ADVICE_HEIGHT)
         if kind == "flash":
             return [self._stimulus(content, self._look.letter_colour)]
