@@ -58,7 +58,7 @@ class RelaxedConfidence:
         return ((2 * self.threshold - 1) * (classes - 1) + 1) / classes
 
     def stops(self, posterior: Probabilities, previous: Probabilities | None = None) -> Verdicts:
-        return posterior.max(axis=-1) > self.level(posterior.shape[-1])
+        return posterior.max(axis=-1) > self.level(_classes(posterior))
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Entropy:
     order: float = 1.0
 
     def stops(self, posterior: Probabilities, previous: Probabilities | None = None) -> Verdicts:
-        reference = evenly_contested(self.threshold, posterior.shape[-1])
+        reference = evenly_contested(self.threshold, _classes(posterior))
         return entropy_bits(posterior, self.order) < entropy_bits(reference, self.order)
 
 
@@ -103,7 +103,7 @@ class Divergence:
 
 def evenly_contested(top: float, classes: int) -> Probabilities:
     """The paper's v: the first class has `top`, and the others share the rest equally."""
-    point = np.full(classes, (1 - top) / max(classes - 1, 1))
+    point = np.full(classes, (1 - top) / (classes - 1))
     point[0] = top
     return point
 
@@ -113,6 +113,10 @@ def entropy_bits(posterior: Probabilities, order: float = 1.0) -> NDArray[np.flo
     if order == 1:
         return -(posterior * np.log2(posterior + _TINY)).sum(axis=-1)
     return np.log2((posterior**order).sum(axis=-1)) / (1 - order)
+
+
+def _classes(posterior: Probabilities) -> int:
+    return max(posterior.shape[-1], 2)  # the formulas need a rival, and a lone class has an impossible one
 
 
 PAPER_NAMES = {

@@ -112,5 +112,5 @@ def _table(summary: "pd.DataFrame") -> "Table":
 def _numbers(values: "pd.Series") -> "pd.Series":
     """With as many decimals as suit the column, and blank where there is no value."""
     typical = values.abs().median()
-    decimals = 0 if values.dtype.kind == "i" or typical >= 100 else 2
+    decimals = 0 if values.dtype.kind == "i" or typical >= 100 else 2 if typical >= 0.02 else 3
     return values.map(lambda value: f"{value:.{decimals}f}", na_action="ignore").fillna("")

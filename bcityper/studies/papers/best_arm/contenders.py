@@ -98,6 +98,10 @@ def _at_random(belief: ArmEvidence, rng: np.random.Generator) -> Arms:
     return rng.integers(belief.prior.shape[-1], size=len(belief.prior))
 
 
+def _likeliest(belief: OneTargetPosterior, rng: np.random.Generator) -> Arms:
+    return belief.best()
+
+
 def _surer_than(risk: float) -> Callable[[OneTargetPosterior], Mask]:
     return lambda belief: Confidence(1 - risk).stops(belief.probabilities)
 
@@ -111,6 +115,7 @@ CONTENDERS = {
     "Random": Contender(MixturePosterior, _at_random, _CHERNOFF),
     "BR": Contender(Race, Race.next_in_turn, Race.is_won),
     "BBTS": Contender(BetaBernoulli, BetaBernoulli.thompson, _surer_than(WORD_RISK / 1000)),
-    "Exact": Contender(OneTargetPosterior, OneTargetPosterior.top_two, _surer_than(WORD_RISK), "typed"),
-    "Exact-uniform": Contender(OneTargetPosterior, OneTargetPosterior.top_two, _surer_than(WORD_RISK)),
+    # Not in the paper. With one target, flashing the favourite tests its rivals too.
+    "Exact": Contender(OneTargetPosterior, _likeliest, _surer_than(WORD_RISK), "typed"),
+    "Exact-uniform": Contender(OneTargetPosterior, _likeliest, _surer_than(WORD_RISK)),
 }

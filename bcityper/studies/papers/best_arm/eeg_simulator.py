@@ -40,10 +40,10 @@ class EegSimulator:
 
         The scores are scaled by a second calibration, since those of the training flashes look too good.
         """
-        from bcityper.evidence.stepwise import StepwiseLda
+        from bcityper.evidence.estimators import StepwiseLDA  # scikit-learn is slow to import
 
         labels = np.arange(TRAINING_FLASHES) < TARGET_SHARE * TRAINING_FLASHES
-        score = StepwiseLda().fit(self.epochs(labels, rng), labels).decision_function
+        score = StepwiseLDA().fit(self.epochs(labels, rng), labels).decision_function
         scores = score(self.epochs(labels, rng))
         zero, unit = scores[~labels].mean(), scores[~labels].std()
         pools = (

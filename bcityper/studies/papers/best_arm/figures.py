@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+BUDGET_TICKS = (5, 10, 20, 50, 100)
+
 # Solid lines use the language prior.
 LOOKS: dict[str, dict[str, Any]] = {
     "STTS": {"color": style.BLUE, "zorder": 3},
@@ -44,7 +46,9 @@ def synthetic_budgets(table: pd.DataFrame, figure: "Figure") -> None:
     grid = panels(figure, 2, 4, 4.2, sharex=True, sharey=True)
     for axes, ((arms, strength), rows) in zip(grid.flat, table.groupby(["arms", "strength"]), strict=True):
         _curves(axes, rows, "budget", "word_accuracy")
-        axes.set_title(f"J = {arms}, p = {strength}")
+        axes.set(title=f"J = {arms}, p = {strength}", xscale="log")
+        axes.set_xticks(BUDGET_TICKS, [str(tick) for tick in BUDGET_TICKS])
+        axes.minorticks_off()
     for axes in grid[-1]:
         axes.set_xlabel("Flashes per word")
     for axes in grid[:, 0]:

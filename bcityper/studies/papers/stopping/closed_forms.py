@@ -43,12 +43,14 @@ class Crossings:
     def wrong(self, rule: str) -> float:
         """Below this, the rule stops on the strongest rival (the proof of Proposition 5).
 
-        For MP the paper compares that rival with the true class alone. A third class may be the runner-up,
-        so this is an upper bound.
+        For MP the paper compares that rival with the true class alone. It must lead the next rival too, or
+        the formula can pass the proposition's own upper bound.
         """
         true, rest, rival = self._masses()
         if rule == "MP":
-            return (rival - rest * (2 * self.threshold - 1)) / (2 * self.threshold * true)
+            margin, next_rival = 2 * self.threshold - 1, sorted(self.prior[1:])[-2]
+            as_printed = (rival - rest * margin) / ((1 + margin) * true)
+            return min(as_printed, ((rival - next_rival) / margin - rest) / true)
         level = self._confidence(rule)
         return (rival - rest * level) / (level * true)
 

@@ -1,22 +1,18 @@
 """The copy-letter task: flash the likeliest symbols until a rule stops, and count what 100 letters cost."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, inf
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bcityper.decision.policies import top_n
 from bcityper.decision.stopping import Probabilities
-from bcityper.evidence.response import Response
 from bcityper.language.loading import load_language_model
 from bcityper.language.symbols import LETTERS
 from bcityper.studies.papers.stopping.recursion import Classes, Decisions, Inquiry, decide, rules_at
-
-if TYPE_CHECKING:
-    from bcityper.evidence.model import Model
+from bcityper.studies.typing.typists import Typist
 
 THRESHOLD = 0.85
 MESSAGE_LETTERS = 100
@@ -24,43 +20,18 @@ BACKSPACE = len(LETTERS)  # the last class
 SYMBOLS = len(LETTERS) + 1
 
 
-@dataclass(frozen=True)
-class Typist:
-    """`answer` gives a log likelihood ratio for each flash, from whether it is a target."""
+def flashing(queries: int, typist: Typist, rng: np.random.Generator) -> Inquiry:
+    """Inquiries that flash the likeliest symbols, once each."""
+    nontargets, targets = typist.scores.nontargets, typist.scores.targets[-1]  # so targets are well spaced
 
-    name: str
-    auc: float
-    answer: Callable[[NDArray[np.bool_], np.random.Generator], NDArray[np.float64]]
+    def inquire(posterior: Probabilities, target: Classes) -> NDArray[np.float64]:
+        flashed = top_n(posterior, queries)
+        answers = rng.choice(targets, (len(flashed), 1)), rng.choice(nontargets, flashed.shape)
+        ratios = np.zeros(posterior.shape)
+        np.put_along_axis(ratios, flashed, np.where(flashed == target[:, None], *answers), axis=-1)
+        return ratios
 
-    @classmethod
-    def simulated(cls, auc: float) -> Self:
-        """Gaussian scores of equal variance, turned into exact likelihood ratios."""
-        d_prime = Response.from_auc(auc).d_prime
-        return cls(
-            f"AUC {auc}", auc, lambda is_target, rng: rng.normal((is_target - 0.5) * d_prime**2, d_prime)
-        )
-
-    @classmethod
-    def calibrated(cls, name: str, model: "Model") -> Self:
-        """Draws from the ratios that a calibration's flashes got from a classifier that had not seen them."""
-        ratios, was_target = model.held_out.ratios, model.held_out.is_target.astype(bool)
-        targets, others = ratios[was_target], ratios[~was_target]
-
-        def answer(is_target: NDArray[np.bool_], rng: np.random.Generator) -> NDArray[np.float64]:
-            return np.where(
-                is_target, rng.choice(targets, is_target.shape), rng.choice(others, is_target.shape)
-            )
-
-        return cls(name, model.auc, answer)
-
-    def inquiry(self, queries: int, rng: np.random.Generator) -> Inquiry:
-        def inquire(posterior: Probabilities, target: Classes) -> NDArray[np.float64]:
-            flashed = top_n(posterior, queries)
-            ratios = np.zeros(posterior.shape)
-            np.put_along_axis(ratios, flashed, self.answer(flashed == target[:, None], rng), axis=-1)
-            return ratios
-
-        return inquire
+    return inquire
 
 
 @dataclass(frozen=True)
@@ -94,7 +65,7 @@ def copy_letter(
     typist: Typist, task: Task, queries: int, runs: int, rng: np.random.Generator
 ) -> list[dict[str, Any]]:
     """For each rule: accuracy and inquiries per selection, and inquiries per 100 letters."""
-    inquire = typist.inquiry(queries, rng)
+    inquire = flashing(queries, typist, rng)
     letters = task.select(task.wanted, runs, inquire, rng)
     deletions = task.select(BACKSPACE, runs, inquire, rng)
     rows = []

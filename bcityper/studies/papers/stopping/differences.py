@@ -43,40 +43,50 @@ def querying(queries: int, choice: str, inquire: Inquiry, rng: np.random.Generat
     return inquire_some
 
 
-def closest_evidence(toy: Toy, options: Options) -> tuple[LognormalEvidence, float]:
-    """The lognormal evidence that comes nearest to a printed table, and its error. No table uses it."""
+def _errors(
+    toy: Toy, evidence: LognormalEvidence, case: str, queries: int, options: Options
+) -> dict[str, Any]:
+    rng = options.rng()  # the same noise each time, so that a search meets a smooth surface
+    inquire = querying(queries, case, evidence.inquiry(rng), rng)
+    values = measure(toy, toy.priors(options.runs, rng), inquire)
+    return {
+        "table": toy.numeral,
+        "case": case,
+        "queries": queries,
+        "gap": evidence.true_log_mean - evidence.other_log_mean,
+        "c": evidence.log_deviation,
+        "error_mp": mean_error(values[values["rule"] == "MP"]),
+        "error_all": mean_error(values),
+    }
 
-    def error(parameters: NDArray[np.float64]) -> float:
-        rng = options.rng()  # the same noise each time, so that the search meets a smooth surface
-        evidence = LognormalEvidence(parameters[0], 0, parameters[1])
-        return mean_error(measure(toy, toy.priors(options.runs, rng), evidence.inquiry(rng)))
 
-    precision = {"xatol": 0.02, "fatol": 0.002, "initial_simplex": [[0.6, 0.5], [0.3, 0.5], [0.6, 0.3]]}
-    best = minimize(error, [0.6, 0.5], method="Nelder-Mead", bounds=[(0, 2), (0.01, 2)], options=precision)
-    return LognormalEvidence(best.x[0], 0, best.x[1]), best.fun
+def _closest_evidence(toy: Toy, options: Options) -> LognormalEvidence:
+    """The evidence that comes nearest to MP's printed row. It is a diagnosis: no table is made with it."""
+
+    def error(gap_and_c: NDArray[np.float64]) -> float:
+        evidence = LognormalEvidence(gap_and_c[0], 0, gap_and_c[1])
+        return _errors(toy, evidence, FITTED, len(toy.prior), options)["error_mp"]
+
+    search = {"xatol": 0.02, "fatol": 0.002, "initial_simplex": [[0.6, 0.5], [0.3, 0.5], [0.6, 0.3]]}
+    gap, c = minimize(error, [0.6, 0.5], method="Nelder-Mead", bounds=[(0, 2), (0.01, 2)], options=search).x
+    return LognormalEvidence(gap, 0, c)
 
 
 def _explanations(toy: Toy, options: Options) -> Iterator[dict[str, Any]]:
-    printed = toy.evidence
-    evidence = {"log_mean_gap": printed.true_log_mean - printed.other_log_mean, "c": printed.log_deviation}
     classes = len(toy.prior)
-    cases = [(AS_PRINTED, classes), *product(CHOICES, range(1, classes))]
-    for choice, queries in cases:
-        rng = options.rng()
-        inquire = querying(queries, choice, printed.inquiry(rng), rng)
-        error = mean_error(measure(toy, toy.priors(options.runs, rng), inquire))
-        yield {"table": toy.numeral, "case": choice, "queries": queries, **evidence, "error": error}
-    fitted, error = closest_evidence(toy, options)
-    evidence = {"log_mean_gap": fitted.true_log_mean, "c": fitted.log_deviation}
-    yield {"table": toy.numeral, "case": FITTED, "queries": classes, **evidence, "error": error}
+    yield _errors(toy, toy.evidence, AS_PRINTED, classes, options)
+    for choice, queries in product(CHOICES, range(1, classes)):
+        yield _errors(toy, toy.evidence, choice, queries, options)
+    yield _errors(toy, _closest_evidence(toy, options), FITTED, classes, options)
 
 
 def differences(options: Options) -> Reproduction:
     toys = options.each([TABLE_II, TABLE_III, TABLE_IV])
     table = pd.DataFrame(row for toy in toys for row in _explanations(toy, options))
-    closest = table.loc[table.groupby(["table", "case"], sort=False)["error"].idxmin()]
+    closest = table.loc[table.groupby(["table", "case"], sort=False)["error_mp"].idxmin()]
     notes = [
-        "The error is the mean distance between computed and printed p_stop, over all rules and columns.",
+        "An error is the mean distance between computed and printed p_stop, for MP or for all rules.",
+        "The gap is that between the log-means of the true class and the others; c is the log-deviation.",
         "For partial queries the closest number of classes is shown. The files hold every number.",
     ]
     return Reproduction(table, closest, partial(_draw, table), notes)
@@ -87,11 +97,11 @@ def _draw(table: pd.DataFrame, figure: "Figure") -> None:
     for axes, (numeral, of_table) in zip(grid, table.groupby("table"), strict=True):
         for case, rows in of_table.groupby("case", sort=False):
             if case in CHOICES:
-                axes.plot(rows["queries"], rows["error"], "o-", color=CHOICES[case], label=case)
+                axes.plot(rows["queries"], rows["error_mp"], "o-", color=CHOICES[case], label=case)
             else:
                 style = ":" if case == FITTED else "--"
-                axes.axhline(rows["error"].item(), color=BLACK, linestyle=style, linewidth=0.9, label=case)
+                axes.axhline(rows["error_mp"].item(), color=BLACK, linestyle=style, linewidth=0.9, label=case)
         axes.set(title=f"Table {numeral}", xlabel="Classes queried per inquiry")
         axes.set_xticks(range(1, of_table["queries"].max()))
-    grid[0].set(ylabel="Mean error in P(stop)", ylim=(0, None))
+    grid[0].set(ylabel="Mean error in MP's P(stop)", ylim=(0, None))
     legend_below(figure, 4)

@@ -125,7 +125,7 @@ def figure_4(options: Options) -> Reproduction:
 
 
 def _draw_paths(paths: list[Probabilities], figure: "Figure") -> None:
-    runs, means = panels(figure, 1, 2, 3.6)[0]
+    runs, means = panels(figure, 1, 2, 3.85)[0]
     for colour, path in zip(COLOURS[3:], paths, strict=False):
         runs.plot(*simplex.on_page(path[:, :PATHS_DRAWN]), color=colour, linewidth=0.4, alpha=0.5)
         for axes in (runs, means):
@@ -150,7 +150,7 @@ def figure_9(options: Options) -> Reproduction:
 
 
 def _draw_orders(table: pd.DataFrame, figure: "Figure") -> None:
-    for axes, threshold in zip(panels(figure, 1, 2, 3.6)[0], table["threshold"].unique(), strict=True):
+    for axes, threshold in zip(panels(figure, 1, 2, 3.85)[0], table["threshold"].unique(), strict=True):
         for colour, order in zip(COLOURS, ORDERS, strict=False):
             label = "Shannon" if order == 1 else f"Rényi, α = {order:g}"
             simplex.draw_boundary(axes, Entropy(threshold, order), color=colour, label=label)

@@ -21,7 +21,7 @@ LOG_MEAN, LOG_DEVIATION = 0.8, 0.6
 INQUIRIES = range(1, 11)
 FIXED_LIKELIHOOD = 1.5  # for Lemma 3
 # The paper shows its priors only in pictures. These meet Proposition 5's condition, p₂ ≥ (1 − p₁)τ.
-PRIORS = ((0.05, 0.85, 0.1), (0.2, 0.7, 0.1), (0.4, 0.55, 0.05))
+PRIORS = ((0.05, 0.85, 0.1), (0.2, 0.7, 0.1), (0.3, 0.62, 0.08))
 BOUNDING_RULES = ("M1", "MP", "M1-bar")
 
 Prior = tuple[float, ...]
@@ -201,4 +201,4 @@ def _label_rows(grid: np.ndarray, figure: "Figure") -> None:
 
 
 def _label(prior: Prior) -> str:
-    return " ".join(f"{p:.2f}" for p in prior)
+    return "/".join(f"{p:.2f}" for p in prior)

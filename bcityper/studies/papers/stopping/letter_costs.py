@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from bcityper.studies.papers.stopping import printed
-from bcityper.studies.papers.stopping.copy_letter import THRESHOLD, Task, Typist, copy_letter
+from bcityper.studies.papers.stopping.copy_letter import THRESHOLD, Task, copy_letter
 from bcityper.studies.papers.stopping.recursion import rule_label
 from bcityper.studies.papers.study import Options, Reproduction
 from bcityper.studies.papers.style import BLUE, RULE_LOOKS, legend_below, panels
+from bcityper.studies.typing.typists import Typist
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,29 +21,40 @@ AUCS = (0.67, 0.72, 0.76, 0.81, 0.84, 0.87)
 QUERIES = (5, 10, 15)
 TASKS = {"uniform": Task.uniform, "language": Task.after_it}
 TITLES = {"uniform": "Uniform prior", "language": "O after “IT_”"}
+PERCENT_TICKS = (-10, -5, 0, 5, 10, 20, 50, 100)
 MEASURES = ["accuracy", "inquiries", "cost", "cost_with_deletions"]
 
 
 def measure(priors: Sequence[str], options: Options) -> pd.DataFrame:
-    typists = [Typist.calibrated(name, model) for name, model in options.calibrations.items()]
-    typists = sorted(typists, key=lambda typist: typist.auc) or [Typist.simulated(auc) for auc in AUCS]
     tasks = {prior: TASKS[prior]() for prior in priors}
-    cases = [(prior, queries, typist) for prior in priors for queries in QUERIES for typist in typists]
+    cases = list(product(priors, QUERIES, _typists(options)))
     table = pd.DataFrame(
-        {"prior": prior, "queries": queries, "typist": typist.name, "auc": typist.auc, **row}
-        for prior, queries, typist in options.each(cases)
+        {"prior": prior, "queries": queries, "typist": typist.name, "auc": auc, **row}
+        for prior, queries, (auc, typist) in options.each(cases)
         for row in copy_letter(typist, tasks[prior], queries, options.runs, options.rng(queries))
     )
     return table if options.calibrations else table.merge(_printed_costs(), how="left")
 
 
+def _typists(options: Options) -> list[tuple[float, Typist]]:
+    """With their AUCs, weakest first."""
+    if not options.calibrations:
+        return [(auc, Typist.from_auc(auc)) for auc in AUCS]
+    ranked = sorted(options.calibrations.items(), key=lambda named: named[1].auc)
+    return [(model.auc, Typist.from_model(model, name)) for name, model in ranked]
+
+
 def _printed_costs() -> pd.DataFrame:
     return pd.DataFrame(
-        {"prior": prior, "auc": auc, "rule": rule, "printed_cost": margin + difference}
+        {"prior": prior, "auc": auc, "rule": rule, "printed_cost": cost}
         for prior, by_auc in printed.TABLE_V_COSTS.items()
-        for auc, (margin, *differences) in by_auc.items()
-        for rule, difference in zip(printed.TABLE_V_RULES, (0, *differences), strict=True)
+        for auc, row in by_auc.items()
+        for rule, cost in zip(printed.TABLE_V_RULES, _totals(*row), strict=True)
     )
+
+
+def _totals(of_margin: float, *differences: float) -> list[float]:
+    return [of_margin + difference for difference in (0, *differences)]
 
 
 def _whose(options: Options) -> str:
@@ -56,7 +69,11 @@ def selections(prior: str, options: Options) -> Reproduction:
     """Figure 7 for the uniform prior, and Figure 8 for the language model's."""
     table = measure([prior], options)
     means = table.groupby(["queries", "rule"], sort=False)[["accuracy", "inquiries"]].mean().reset_index()
-    notes = [_whose(options), "Values are per selection, as means over the typists."]
+    task = TASKS[prior]()
+    notes = [
+        _whose(options),
+        f"Values are means over the typists, for a letter whose prior is {task.prior[task.wanted]:.4f}.",
+    ]
     return Reproduction(table, means, partial(_draw_selections, table), notes)
 
 
@@ -69,6 +86,7 @@ def _draw_selections(table: pd.DataFrame, figure: "Figure") -> None:
         speed.set_title(f"{TITLES[table['prior'].iloc[0]]}, {queries} queries")
         accuracy.set_xlabel("Typist's AUC")
     grid[0, 0].set(ylabel="Inquiries per selection", ylim=(0, None))
+    grid[1, 0].locator_params(axis="x", nbins=6)
     grid[1, 0].set_ylabel("Accuracy")
     legend_below(figure, 4)
 
@@ -90,24 +108,15 @@ def table_5(options: Options) -> Reproduction:
 
 
 def _beside_printed(summary: pd.DataFrame) -> pd.DataFrame:
-    on_paper = pd.DataFrame(
-        {"prior": prior, "rule": rule, "printed_accuracy": accuracy, "printed_inquiries": inquiries}
-        for prior in TASKS
-        for rule, accuracy, inquiries in zip(
-            printed.TABLE_V_RULES,
-            printed.TABLE_V_ACCURACY[prior],
-            printed.TABLE_V_INQUIRIES_PER_LETTER[prior],
-            strict=True,
+    on_paper = pd.concat(
+        pd.DataFrame(
+            {"prior": prior, "rule": printed.TABLE_V_RULES, **means, "cost": _totals(*means["cost"])}
         )
+        for prior, means in printed.TABLE_V_MEANS.items()
     )
-    costs = _printed_costs().groupby(["prior", "rule"])["printed_cost"].mean().reset_index()
-    both = summary.merge(on_paper, how="left").merge(costs, how="left")
-    columns = [
-        "prior",
-        "rule",
-        *(key for name in MEASURES for key in (name, f"printed_{name}") if key in both),
-    ]
-    return both[columns].rename(columns=lambda key: "printed" if key.startswith("printed") else key)
+    # The merge gives each printed row the index of its computed one, under which it is then sorted.
+    below = summary[["prior", "rule"]].reset_index().merge(on_paper).set_index("index")
+    return pd.concat([summary, below.assign(prior="", rule="  printed")]).sort_index(kind="stable")
 
 
 def _verdict(prior: str, table: pd.DataFrame) -> str:
@@ -132,7 +141,10 @@ def _draw_costs(table: pd.DataFrame, figure: "Figure") -> None:
                     rows["auc"], rows["printed_cost"], "o:", color=BLUE, mfc="white", label="MP, printed"
                 )
         as_paper.set_title(f"{TITLES[prior]}, 10 queries")
-        paid.set(xlabel="Typist's AUC", ylim=(-12, 20))
+        paid.set_yscale("symlog", linthresh=10, linscale=1.5)
+        paid.set(xlabel="Typist's AUC", ylim=(-10, 100))
+        paid.set_yticks(PERCENT_TICKS, [f"{tick}%".replace("-", "−") for tick in PERCENT_TICKS])
     grid[0, 0].set(ylabel="Inquiries per 100 letters,\nby the paper's count", ylim=(0, None))
-    grid[1, 0].set_ylabel("Cost with deletions, % above M1\n(costlier rules are off the scale)")
+    grid[1, 0].locator_params(axis="x", nbins=6)
+    grid[1, 0].set_ylabel("Cost with deletions, against M1\n(logarithmic above 10%)")
     legend_below(figure, 4)

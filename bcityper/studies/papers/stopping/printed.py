@@ -117,12 +117,16 @@ TABLE_V_COSTS = {
     },
 }
 
-# Means over the six typists.
-TABLE_V_ACCURACY = {
-    "uniform": (0.90, 0.94, 0.94, 0.88, 0.64, 0.99),
-    "language": (0.85, 0.90, 0.90, 0.85, 0.56, 0.98),
-}
-TABLE_V_INQUIRIES_PER_LETTER = {
-    "uniform": (15.44, 18.07, 17.96, 16.05, 10.70, 51.95),
-    "language": (13.08, 15.68, 15.57, 13.90, 8.46, 41.04),
+# Means over the six typists, with costs given as above. +490 does not fit its column, whose mean is +49.
+TABLE_V_MEANS = {
+    "uniform": {
+        "accuracy": (0.90, 0.94, 0.94, 0.88, 0.64, 0.99),
+        "inquiries": (15.44, 18.07, 17.96, 16.05, 10.70, 51.95),
+        "cost": (1735, +210, +198, +101, -50, +3482),
+    },
+    "language": {
+        "accuracy": (0.85, 0.90, 0.90, 0.85, 0.56, 0.98),
+        "inquiries": (13.08, 15.68, 15.57, 13.90, 8.46, 41.04),
+        "cost": (1580, +148, +146, +490, +27, +2560),
+    },
 }

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MEASURES = ("p_stop", "p_true_given_stop")
+LOOKS = {"p_stop": ("P(stop)", BLUE, "o"), "p_true_given_stop": ("P(true | stop)", VERMILION, "^")}
 
 
 @dataclass(frozen=True)
@@ -106,15 +107,13 @@ def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
 def _draw(table: pd.DataFrame, figure: "Figure") -> None:
     grid = panels(figure, 2, 4, 3.7, sharex=True, sharey=True).ravel()
     for axes, (name, rows) in zip(grid, table.groupby("rule", sort=False), strict=False):
-        for key, label, colour in zip(
-            MEASURES, ("P(stop)", "P(true | stop)"), (BLUE, VERMILION), strict=True
-        ):
+        for key, (label, colour, marker) in LOOKS.items():
             computed, on_paper = rows[key], rows[f"printed_{key}"]
             if key == "p_true_given_stop":  # undefined, not zero, where no run stopped
                 computed = computed.where(rows["p_stop"] > 0)
                 on_paper = on_paper.where(rows["printed_p_stop"] > 0)
             axes.plot(rows["column"], computed, color=colour, label=f"{label}, computed")
-            axes.plot(rows["column"], on_paper, "o", color=colour, mfc="white", label=f"{label}, printed")
+            axes.plot(rows["column"], on_paper, marker, color=colour, mfc="white", label=f"{label}, printed")
         axes.set(title=f"{name}\n{PAPER_NAMES[name].replace('-', ' ')}", ylim=(-0.05, 1.05))
         axes.locator_params(axis="x", integer=True, nbins=5)
     grid[3].tick_params(labelbottom=True)
