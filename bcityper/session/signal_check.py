@@ -58,7 +58,7 @@ class RecentSignal:
             Electrode(each.name, head_position(each.name), _fault(each), tuple(trace))
             for each, trace in zip(qualities, traces, strict=True)
         ]
-        return tuple(sorted(electrodes, key=lambda e: -e.position[1] if e.position else inf))
+        return tuple(sorted(electrodes, key=_reading_order))
 
 
 def advise(qualities: Sequence[ChannelQuality]) -> list[str]:
@@ -117,6 +117,14 @@ def check_signal(
             electrodes=recent.electrodes(qualities),
         )
         presenter.show(scene, UPDATE_S)
+
+
+def _reading_order(electrode: Electrode) -> tuple[float, float]:
+    """Row by row, the rows being a quarter of a unit apart. Unplaced electrodes come last."""
+    if electrode.position is None:
+        return inf, 0
+    right, forward = electrode.position
+    return -round(4 * forward), right
 
 
 def _fault(quality: ChannelQuality) -> str | None:
