@@ -31,6 +31,10 @@ class MarkerOutlet:
         self._outlet = open_marker_outlet(SESSION_MARKERS)
         self._prompt: str | None = None
 
+    def wait_for_listener(self, timeout_s: float) -> bool:
+        """Markers that are sent before a program listens never reach it."""
+        return self._outlet.wait_for_consumers(timeout_s)
+
     def prompt(self, text: str, onset_s: float) -> None:
         """The typist is asked for `text`: a calibration's symbol, or the whole phrase to copy."""
         self._prompt = text

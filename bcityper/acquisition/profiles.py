@@ -101,6 +101,11 @@ class Profile(Settings):
         for key, site in self.rename.items():
             if key.lower() not in columns:
                 raise BcityperError(f"The profile renames '{key}', which it lacks. {suggest(key, given)}")
+            if not (canonical_site(site) or _matches(site, *self.trigger, *self.also_scalp)):
+                raise BcityperError(
+                    f"The profile renames '{key}' to '{site}', which is not a scalp site such as Cz. "
+                    "Correct it, or list it under 'also_scalp'."
+                )
             names[columns[key.lower()]] = site
         return names
 

@@ -17,7 +17,7 @@ def find_again(lost: Found, lost_uid: str, silent_since_s: float) -> tuple[Strea
     """
     own = lost.description
     infos = load_lsl().resolve_streams(QUICK_SEARCH_S if lost.layout.simulated else SEARCH_S)
-    matches = []
+    itself, relaunched = [], []
     for info in infos:
         if (info.name(), info.hostname()) != (own.name, own.host):
             continue
@@ -25,9 +25,10 @@ def find_again(lost: Found, lost_uid: str, silent_since_s: float) -> tuple[Strea
         columns = _columns_in(stream, lost)
         if columns and _is_same_device(stream, lost):
             if info.uid() == lost_uid:
-                return stream, columns
-            if _started_s(info) > silent_since_s - OVERLAP_S:  # one that ran alongside ours is another
-                matches.append((stream, columns))
+                itself.append((stream, columns))
+            elif _started_s(info) > silent_since_s - OVERLAP_S:  # one that ran alongside ours is another
+                relaunched.append((stream, columns))
+    matches = relaunched or itself  # a bridge that hangs still answers
     return matches[0] if len(matches) == 1 else None
 
 

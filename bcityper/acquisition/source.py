@@ -33,7 +33,7 @@ class Chunk:
     samples: NDArray[np.float32]  # (time, columns)
     stamps_s: NDArray[np.float64]  # raw, on the sender's clock
     correction_s: float  # LSL's estimate of what to add to the sender's clock to get ours
-    arrived_s: float  # on our clock
+    arrived_s: float  # on our clock; NaN for a file that does not say
 
 
 class Source(Protocol):

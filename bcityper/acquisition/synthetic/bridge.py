@@ -39,7 +39,7 @@ class Bridge:
         jitter_s = self._size("jitter", 0)
         self._delays_s = np.random.default_rng(seed).exponential(jitter_s, _DELAYS_DRAWN)
         self.last_numbers = np.arange(0)  # which samples the last chunk held: the truth, to check timing by
-        self._next = 0
+        self._next = self._sent = 0
         self._sent_s = 0.0
 
     def respond(self, onset_s: float, is_target: bool) -> None:
@@ -67,6 +67,7 @@ class Bridge:
             samples = self._generator.read(count)[:, :: self._direction(now_s)]
         stamps_s, kept = self._stamps(numbers, sent_s)
         self.last_numbers = numbers[kept]
+        self._sent += len(self.last_numbers)
         if not kept.any():
             return None
         return Chunk(
@@ -106,6 +107,8 @@ class Bridge:
                     stamps_s[covered] += fault.size
                 case "unix":
                     stamps_s[covered] += UNIX_TIME_S
+        if self._faults.first("counter"):  # it trusts the declared rate, and knows nothing of losses
+            stamps_s = (self._sent + np.cumsum(kept) - 1) / RATE_HZ
         return stamps_s, kept
 
     def _direction(self, now_s: float) -> int:

@@ -40,6 +40,7 @@ KINDS = {
     "jump": Kind(-1.0),
     "repeat": Kind(duration_s=0.2),
     "unix": Kind(),
+    "counter": Kind(),
     "relaunch": Kind(duration_s=2.0),
     "reorder": Kind(),
     "unlabelled": Kind(),
