@@ -104,12 +104,9 @@ def _relabelled(triggers: list[Trigger], inquiries: list[bcipy_json.Inquiry]) ->
 
 
 def _channel_columns(header: Header, is_version_1: bool) -> list[int]:
-    clocks = (plain(COUNTER_COLUMN), plain(_STAMP_COLUMN), "")
-    return [
-        column
-        for column, name in enumerate(map(plain, header.columns))
-        if name not in clocks and not (is_version_1 and name.startswith("trg"))  # 1.x writes letters there
-    ]
+    channels = header.channels(but=(plain(COUNTER_COLUMN), plain(_STAMP_COLUMN)))
+    # 1.x writes the letters shown into its trigger columns.
+    return [i for i in channels if not (is_version_1 and plain(header.columns[i]).startswith("trg"))]
 
 
 def _device(header: Header) -> bcipy_json.Device:

@@ -1,6 +1,7 @@
 """The rows of a CSV of samples, read a few megabytes at a time."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,10 @@ from numpy.typing import NDArray
 from bcityper.errors import BcityperError
 from bcityper.recordings.csv_header import Header, cells_of, lines_of
 from bcityper.recordings.limits import MAX_VALUES, blocks, check_count, damaged
+
+_GROUPED = re.compile(
+    r"[-−]?\d{1,3}(?P<mark>[,.\s'])\d{3}(?:(?P=mark)\d{3})*(?!(?P=mark))(?P<decimal>[.,])\d+"
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ def read_table(header: Header, numeric: Sequence[int], text: int | None = None, 
 
     The first `fractional` columns always have decimals, so commas can be both separators and decimal marks.
     """
+    if not numeric:
+        raise _no_samples(header)
     reader = _Reader(header, numeric, text, fractional)
     parts, notes, rows = [], [], 0
     for piece in _pieces(header, max(numeric)):
@@ -41,8 +48,12 @@ def read_table(header: Header, numeric: Sequence[int], text: int | None = None, 
         rows += table.numbers.shape[1]
         check_count(header.path, rows * len(numeric), MAX_VALUES, "values")
     if rows < 2:
-        raise BcityperError(f"{header.path} has column names but no samples. Record or export it again.")
+        raise _no_samples(header)
     return Table(np.concatenate(parts, axis=1), notes)
+
+
+def _no_samples(header: Header) -> BcityperError:
+    return BcityperError(f"{header.path} has column names but no samples. Record or export it again.")
 
 
 def _pieces(header: Header, last_column: int) -> Iterator[_Piece]:
@@ -144,9 +155,11 @@ class _Reader:
 
     def _number(self, line: int, column: int, cell: str) -> float:
         decimal = self.header.decimal
-        if decimal == "." or "." not in cell:  # among decimal commas, "1.234" could be over a thousand
+        grouped = _GROUPED.fullmatch(cell)
+        digits = cell.replace(grouped["mark"], "") if grouped and grouped["decimal"] == decimal else cell
+        if decimal == "." or "." not in digits:  # among decimal commas, "1.234" could be over a thousand
             with suppress(ValueError):
-                return float(cell.replace(decimal, ".").replace("−", "-"))
+                return float(digits.replace(decimal, ".").replace("−", "-"))
         raise BcityperError(
             f"{self.header.path}, line {line}: {self.header.columns[column]!r:.40} holds {cell!r:.40}, "
             f"not a number such as -1234{decimal}5. Correct or delete that line."

@@ -20,14 +20,14 @@ if TYPE_CHECKING:
 
 TIME_COLUMN = "Time"
 
-_NOT_CHANNELS = ("time", "timeoffset", "adcstatus", "adcsequence", "event", "comments", "")
+_NOT_CHANNELS = ("time", "timeoffset", "adcstatus", "adcsequence", "event", "comments")
 _VOLTS = {"uv": 1e-6, "μv": 1e-6, "mv": 1e-3, "v": 1.0}
 _SEQUENCE_MODULUS = 256
 
 
 def read_dsi_csv(header: Header) -> "mne.io.BaseRaw":
     rate_hz = header.rate_hz("# Sample_Frequency_(Hz) =")
-    channels = [i for i, name in enumerate(header.columns) if plain(name) not in _NOT_CHANNELS]
+    channels = header.channels(but=_NOT_CHANNELS)
     counters = [i for i in (header.find(TIME_COLUMN), header.find("ADC_Sequence")) if i is not None]
     table = read_table(header, channels + counters, header.find("Comments"), header.find("Trigger") or 0)
     samples, counts = np.split(table.numbers, [len(channels)])

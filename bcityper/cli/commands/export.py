@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -37,12 +38,8 @@ def export(
     destination = destination or default_destination(recording, file_format, anonymise)
     check_destination(destination, file_format)
     with context.progress(f"Exporting {recording.name}"):
-        if stream or headset:
-            source = read_foreign(
-                recording, target=target, nontarget=nontarget, stream=stream, headset=headset
-            )
-        else:
-            source = read_recording(recording, target=target, nontarget=nontarget)
+        open_source = partial(read_foreign, headset=headset) if headset else read_recording
+        source = open_source(recording, target=target, nontarget=nontarget, stream=stream)
         log = read_typing_log(recording)
         written = export_recording(
             source, log, destination, file_format, anonymise=anonymise, subject=subject
