@@ -41,7 +41,7 @@ class Shown:
     dropped_frames: int = 0  # how late it came
 
 
-class Presenter(Protocol):
+class Display(Protocol):
     def show(
         self,
         scene: Scene,
@@ -56,6 +56,8 @@ class Presenter(Protocol):
         `on_flip` gets the onset at once. Escape cuts every wait short.
         """
 
+
+class Presenter(Display, Protocol):
     def keys(self) -> list[Key]:
         """What was pressed since the last call."""
 

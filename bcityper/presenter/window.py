@@ -17,6 +17,7 @@ NOMINAL_FRAME_S = 1 / 60  # the unit of lateness on a screen with no steady rate
 OVERSLEEP_S = 0.002
 KEY_POLL_S = 0.01
 TIME_TO_MEASURE_S = 0.3
+OPENING_MEASUREMENTS = 3  # at most; a window's first frames are often uneven
 
 
 class WindowPresenter:
@@ -37,9 +38,10 @@ class WindowPresenter:
         self._due_s = -inf
         self._lag_s = 0.0
         self._keys: list[Key] = []
-        self.late_flashes = 0  # how many have come a frame or more after their time
         self.refresh = Refresh(clock, self._flip_again)
-        self.refresh.measure()
+        for _ in range(OPENING_MEASUREMENTS):
+            if not self.refresh.period_s:
+                self.refresh.measure()
 
     @property
     def setup(self) -> ScreenSetup:
@@ -72,7 +74,6 @@ class WindowPresenter:
         self._scene = scene
         asked_s = self._clock.now()
         shown = self._schedule(asked_s, self._flip(on_flip), duration_s)
-        self.late_flashes += scene.kind == "flash" and shown.dropped_frames > 0
         if hold:
             self._hold_until(self._due_s - LEAD_S)
         return shown

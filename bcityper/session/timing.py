@@ -12,10 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from bcityper.acquisition.source import Source
 from bcityper.acquisition.timeline import Timeline
 from bcityper.errors import BcityperError
-from bcityper.pace import Pace
 from bcityper.presenter.scene import Presenter, Scene, Shown
 
-FLASH_S = Pace().flash_s
+FLASH_S = 0.2
 INTRODUCTION = "Letters are about to flash. Escape stops them.\nKeep the photodiode on the corner's square."
 PULSE_GAPS = (3, 4, 3, 5, 4)  # in flashes; uneven, so that no other rhythm can pass for the patch
 OFFSET_RANGE_S = (-0.1, 0.45)  # shorter than the least gap, so that a pulse has one flash to belong to
