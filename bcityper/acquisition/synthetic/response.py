@@ -15,7 +15,7 @@ RECOVERY_S = 0.5  # a target that closely follows another evokes less
 
 # The size of P300, in standard deviations of the background, that gives each AUC.
 # Measured with the default classifier by scripts/acquisition_figures.py.
-_STRENGTH_BY_AUC = {0.5: 0.0, 0.6: 0.25, 0.7: 0.5, 0.8: 0.8, 0.9: 1.2, 0.95: 1.6, 0.99: 2.4, 1.0: 4.0}
+_STRENGTH_BY_AUC = {0.5: 0, 0.55: 0.33, 0.6: 0.48, 0.7: 0.73, 0.8: 1, 0.9: 1.36, 0.95: 1.7, 0.99: 2.5, 1: 4}
 
 
 class Responses:
