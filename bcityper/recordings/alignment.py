@@ -16,6 +16,8 @@ from bcityper.recordings.events import Event
 
 NO_EEG = " (no EEG)"  # after the name of a marker that fell in a gap, which also stops it being a flash
 
+_LEEWAY_S = 0.25  # in two seconds: the most that the clock fit can follow
+
 
 class SampleTimes:
     """A file's stamps put through the clock fit of live typing, so that a model meets the same timing."""
@@ -26,6 +28,7 @@ class SampleTimes:
         self._timeline = Timeline(rate_hz, history_s=inf)
         no_samples = np.empty((len(stamps_s), 0), dtype=np.float32)
         runs = self._timeline.add(Chunk(no_samples, stamps_s, correction_s=0.0, arrived_s=nan))
+        self._timeline.flush()  # what it still held back is the last fraction of a second, not a segment
         starts = np.cumsum([0] + [len(run.samples) for run in runs]).tolist()
         self._boundaries = [start for start, run in zip(starts, runs, strict=False) if run.restart and start]
 
@@ -60,7 +63,7 @@ def _check_stamps(path: Path, stamps_s: NDArray[np.float64], rate_hz: float) -> 
         )
     stride = max(1, min(round(2 * rate_hz), len(stamps_s) - 1))  # long enough to span bursts
     took_s = float(np.median(stamps_s[stride:] - stamps_s[:-stride])) if len(stamps_s) > 1 else 0.0
-    if abs(took_s - stride / rate_hz) > 0.5:
+    if abs(took_s - stride / rate_hz) > _LEEWAY_S:
         raise BcityperError(
             f"{path} claims {rate_hz:g} Hz, but by its time stamps {stride} samples take {took_s:.3g} s.\n"
             "Correct the rate; or, if rows were sorted or stamps rounded, use the file as it was recorded."

@@ -1,5 +1,7 @@
 """A copy of a recording that says neither who, nor when, nor what they typed."""
 
+from dataclasses import replace
+
 from bcityper.recording import BOUNDARY, UNLABELLED, Recording
 from bcityper.recordings.events import Event, set_events
 
@@ -9,8 +11,8 @@ ANONYMOUS = "anonymous"
 def anonymised(recording: Recording, was_typing: bool) -> Recording:
     """Built up from what is known to be harmless: the scalp EEG, its gaps, and a calibration's flashes.
 
-    A typing session loses every flash. The speller is deterministic, so even bare onsets, with the EEG, would
-    let someone run it again and read the text. Other channels go too: a trigger channel can carry the letters.
+    A typing session loses every flash. The speller is deterministic, so even bare onsets, with the EEG,
+    would let someone run it again and read the text. Other channels go too: triggers can carry the letters.
     """
     import mne
 
@@ -22,4 +24,4 @@ def anonymised(recording: Recording, was_typing: bool) -> Recording:
     if not was_typing and UNLABELLED not in recording.labels():
         marks += zip(recording.onsets(), recording.labels().tolist(), strict=True)
     set_events(copy, (Event(sample / rate_hz, name) for sample, name in marks))
-    return Recording(copy, ANONYMOUS, recording.simulated)
+    return replace(recording, raw=copy, name=ANONYMOUS)

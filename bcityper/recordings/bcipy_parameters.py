@@ -135,7 +135,7 @@ class Conversion:
 
 
 def convert_parameters(path: Path, bases: dict[str, Settings]) -> Conversion:
-    """`bases` holds the protocols that EXTENDS names. A value that they would refuse is listed, not copied."""
+    """`bases` holds the protocols that EXTENDS names. A value that they refuse is listed, not copied."""
     given = read_parameters(path)
     # Where a version has both names, the old one is what its copy-phrase task reads.
     spelling = {name: name for name in given} | {new: old for old, new in _OLD_NAMES.items() if old in given}

@@ -3,21 +3,27 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bcityper.errors import BcityperError
 from bcityper.recording import NONTARGET, TARGET, Recording
 from bcityper.recordings import bcipy_json
 from bcityper.recordings.alignment import SampleTimes
-from bcityper.recordings.bcipy_triggers import FIXATION, Trigger, read_triggers
+from bcityper.recordings.bcipy_triggers import FIXATION, Trigger, Triggers, read_triggers
 from bcityper.recordings.channels import name_channels, new_raw
 from bcityper.recordings.csv_header import Header, plain, read_header
 from bcityper.recordings.csv_table import read_table
 from bcityper.recordings.events import set_events
 
+if TYPE_CHECKING:
+    import mne
+
 COUNTER_COLUMN = "timestamp"  # counts samples, whatever its name says
 SESSION_FILE = "session.json"
+TRIGGERS_FILE = "triggers.txt"
 DEFAULT_STATIC_OFFSET_S = 0.1
 
 _SAMPLE_FILES = ("raw_data.csv", "raw_data.csv.gz")
@@ -37,40 +43,31 @@ def sample_file(folder: Path) -> Path | None:
 
 def read_bcipy_session(samples: Path) -> BcipySession:
     """The session whose EEG is in the file `samples`. Its other files stand beside that."""
-    folder = samples.parent
-    header = read_header(samples, COUNTER_COLUMN)
-    if header is None:
-        raise BcityperError(
-            f"{samples} has no line of column names such as 'timestamp,P3,...,{_STAMP_COLUMN}'. "
-            "Use the file as BciPy wrote it, or save it as CSV in UTF-8."
-        )
-    rate_hz, device = header.rate_hz("sample_rate"), _device(header)
-    parameters = _parameters(folder)
-    listed = read_triggers(folder / "triggers.txt") if (folder / "triggers.txt").exists() else None
-    is_version_1 = "acq_device" in parameters or (listed is not None and listed.anchor_s is not None)
+    folder, header = samples.parent, _header(samples)
+    device, parameters = _device(header), _parameters(folder)
+    static_offset_s = _static_offset_s(folder, device, parameters)
+    listed = (
+        read_triggers(folder / TRIGGERS_FILE) if (folder / TRIGGERS_FILE).exists() else Triggers([], None)
+    )
+    is_version_1 = listed.anchor_s is not None or "acq_device" in parameters
 
-    channels, stamp_column = _channel_columns(header, is_version_1), header.find(_STAMP_COLUMN)
-    numbers = read_table(header, channels + ([] if stamp_column is None else [stamp_column])).numbers
-    stamps_s = np.arange(numbers.shape[1]) / rate_hz if stamp_column is None else numbers[-1]
-    times = SampleTimes(samples, stamps_s, rate_hz)
-    names = [header.columns[column] for column in channels]
-    raw = new_raw(samples, numbers[: len(names)], names, rate_hz, 1e-6)
+    raw, stamps_s = _read_samples(header, is_version_1)
     name_channels(raw, device.excluded_from_analysis)
-
-    triggers, first_s = [], float(stamps_s[0])
-    if listed is not None:
-        zero_s = first_s if listed.anchor_s is None else times.time_of(listed.anchor_s * rate_hz)
-        shift_s = zero_s - first_s + _static_offset_s(folder, device, parameters)
-        triggers = [trigger._replace(time_s=trigger.time_s + shift_s) for trigger in listed.shown]
+    times, first_s = SampleTimes(samples, stamps_s, raw.info["sfreq"]), float(stamps_s[0])
+    anchor_s = first_s if listed.anchor_s is None else times.time_of(listed.anchor_s * raw.info["sfreq"])
+    triggers = [t._replace(time_s=t.time_s + anchor_s - first_s + static_offset_s) for t in listed.shown]
     if is_version_1 and (folder / SESSION_FILE).exists():
         triggers = _relabelled(triggers, bcipy_json.read_session(folder / SESSION_FILE).inquiries)
+
     times_s = [first_s + trigger.time_s for trigger in triggers]
     has_eeg = [sample is not None for sample in times.locate(times_s)]
-    _check_overlap(folder, triggers, has_eeg, raw.times[-1])
-    names = [t.kind if t.is_flash or t.kind == FIXATION else f"{t.kind} {t.label}" for t in triggers]
-    set_events(raw, times.events(times_s, names))
+    _check_overlap(folder, triggers, has_eeg, raw.duration)
+    set_events(raw, times.events(times_s, [trigger.event_name for trigger in triggers]))
     is_fake = parameters.get("fake_data", "").lower() == "true"
-    return BcipySession(Recording(raw, folder.resolve().name, simulated=is_fake), triggers, has_eeg)
+    recording = Recording(
+        raw, folder.resolve().name, simulated=is_fake, offset_corrected=static_offset_s != 0
+    )
+    return BcipySession(recording, triggers, has_eeg)
 
 
 def flashes_of(inquiries: list[bcipy_json.Inquiry], triggers: list[Trigger]) -> list[list[int]]:
@@ -103,10 +100,25 @@ def _relabelled(triggers: list[Trigger], inquiries: list[bcipy_json.Inquiry]) ->
     return triggers
 
 
-def _channel_columns(header: Header, is_version_1: bool) -> list[int]:
+def _header(samples: Path) -> Header:
+    if header := read_header(samples, COUNTER_COLUMN):
+        return header
+    raise BcityperError(
+        f"{samples} has no line of column names such as 'timestamp,P3,...,{_STAMP_COLUMN}'. "
+        "Use the file as BciPy wrote it, or save it as CSV in UTF-8."
+    )
+
+
+def _read_samples(header: Header, is_version_1: bool) -> tuple["mne.io.BaseRaw", NDArray[np.float64]]:
+    """The EEG and its time stamps, which are evenly spaced if the file has none."""
+    rate_hz, stamp_column = header.rate_hz("sample_rate"), header.find(_STAMP_COLUMN)
     channels = header.channels(but=(plain(COUNTER_COLUMN), plain(_STAMP_COLUMN)))
-    # 1.x writes the letters shown into its trigger columns.
-    return [i for i in channels if not (is_version_1 and plain(header.columns[i]).startswith("trg"))]
+    if is_version_1:  # it writes the letters shown into its trigger columns
+        channels = [column for column in channels if not plain(header.columns[column]).startswith("trg")]
+    numbers = read_table(header, channels + ([] if stamp_column is None else [stamp_column])).numbers
+    names = [header.columns[column] for column in channels]
+    raw = new_raw(header.path, numbers[: len(names)], names, rate_hz, volts_per_unit=1e-6)
+    return raw, np.arange(raw.n_times) / rate_hz if stamp_column is None else numbers[-1]
 
 
 def _device(header: Header) -> bcipy_json.Device:
@@ -141,7 +153,7 @@ def _static_offset_s(folder: Path, device: bcipy_json.Device, parameters: dict[s
 def _check_overlap(folder: Path, triggers: list[Trigger], has_eeg: list[bool], length_s: float) -> None:
     if triggers and not any(has_eeg):
         raise BcityperError(
-            f"{folder}: the triggers fall {triggers[0].time_s:.0f} to {triggers[-1].time_s:.0f} s after the first "
-            f"sample, but there are {length_s:.0f} s of EEG.\n"
+            f"{folder}: the triggers fall {triggers[0].time_s:.0f} to {triggers[-1].time_s:.0f} s "
+            f"after the first sample, but there are {length_s:.0f} s of EEG.\n"
             "Check that both files are from one session, and that triggers.txt has its offset line."
         )

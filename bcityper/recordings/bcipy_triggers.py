@@ -36,6 +36,10 @@ class Trigger(NamedTuple):
     def is_flash(self) -> bool:
         return self.kind in (TARGET, NONTARGET)
 
+    @property
+    def event_name(self) -> str:
+        return self.kind if self.is_flash or self.kind == FIXATION else f"{self.kind} {self.label}"
+
 
 @dataclass(frozen=True)
 class Triggers:
@@ -54,8 +58,8 @@ def read_triggers(path: Path) -> Triggers:
         zero_s, anchor_s = calibration_s, _offset_s(path, offsets, "offset")
         if anchor_s is None:
             raise BcityperError(
-                f"{path} lacks its last line, 'offset offset_correction SECONDS', so its times cannot be matched "
-                "to the EEG.\nAdd it: SECONDS is the first row of raw_data.csv with a TRG value, over the rate."
+                f"{path} lacks its last line, 'offset offset_correction SECONDS', which ties it to the EEG.\n"
+                "Add it: SECONDS is the number of the first row with a TRG value, over the sample rate."
             )
     shown = [t._replace(time_s=t.time_s - zero_s) for t in triggers if t.kind not in ("offset", "system")]
     return Triggers(sorted(shown, key=lambda trigger: trigger.time_s), anchor_s)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bcityper.errors import BcityperError
-from bcityper.recording import BOUNDARY
+from bcityper.recording import BOUNDARY, Recording
 from bcityper.recordings.channels import name_channels, new_raw, shared_reference
 from bcityper.recordings.csv_header import Header, plain
 from bcityper.recordings.csv_table import read_table
@@ -25,7 +25,7 @@ _VOLTS = {"uv": 1e-6, "μv": 1e-6, "mv": 1e-3, "v": 1.0}
 _SEQUENCE_MODULUS = 256
 
 
-def read_dsi_csv(header: Header) -> "mne.io.BaseRaw":
+def read_dsi_csv(header: Header, name: str) -> Recording:
     rate_hz = header.rate_hz("# Sample_Frequency_(Hz) =")
     channels = header.channels(but=_NOT_CHANNELS)
     counters = [i for i in (header.find(TIME_COLUMN), header.find("ADC_Sequence")) if i is not None]
@@ -36,8 +36,8 @@ def read_dsi_csv(header: Header) -> "mne.io.BaseRaw":
     if (mains_hz := header.settings.get("mainsfrequencyhz")) in ("50", "60"):
         raw.info["line_freq"] = float(mains_hz)
     marks = table.notes + [(sample, BOUNDARY) for sample in _losses(header.path, counts, rate_hz)]
-    set_events(raw, (Event(sample / rate_hz, name) for sample, name in marks))
-    return _as_streamed(raw, header.settings.get("referencelocation", "Pz"))
+    set_events(raw, (Event(sample / rate_hz, text) for sample, text in marks))
+    return _as_streamed(raw, name, header.settings.get("referencelocation", "Pz"))
 
 
 def is_dsi_edf(raw: "mne.io.BaseRaw") -> bool:
@@ -46,11 +46,11 @@ def is_dsi_edf(raw: "mne.io.BaseRaw") -> bool:
     return "Trigger" in raw.ch_names and any(f"{own}-{reference}" in raw.ch_names for own in ("CM", "LE"))
 
 
-def from_dsi_edf(raw: "mne.io.BaseRaw") -> "mne.io.BaseRaw":
-    return _as_streamed(raw, shared_reference(raw.ch_names))
+def from_dsi_edf(raw: "mne.io.BaseRaw", name: str) -> Recording:
+    return _as_streamed(raw, name, shared_reference(raw.ch_names))
 
 
-def _as_streamed(raw: "mne.io.BaseRaw", reference: str) -> "mne.io.BaseRaw":
+def _as_streamed(raw: "mne.io.BaseRaw", name: str, reference: str) -> Recording:
     """Files are referenced to Pz and leave it out; the stream has it, and is referenced to linked ears."""
     import mne
 
@@ -61,17 +61,18 @@ def _as_streamed(raw: "mne.io.BaseRaw", reference: str) -> "mne.io.BaseRaw":
         raw.add_channels(
             [mne.io.RawArray(np.zeros((1, raw.n_times)), info, verbose="error")], force_update_info=True
         )
-    ears = [name for name in raw.ch_names if name.upper() in ("A1", "A2", "LE")]
+    ears = [label for label in raw.ch_names if label.upper() in ("A1", "A2", "LE")]
     if sorted(map(str.upper, ears)) in (["A1", "A2"], ["LE"]):
         linked = raw.get_data(ears).mean(axis=0)
         scalp = [raw.ch_names[index] for index in mne.pick_types(raw.info, eeg=True)]
         raw.apply_function(lambda channel: channel - linked, picks=scalp + ears, verbose="error")
     elif site:
         raise BcityperError(
-            f"The file is referenced to {site} and lacks the ear channels (A1 and A2, or LE), so it cannot be "
+            f"{name} is referenced to {site} and lacks the ear channels (A1 and A2, or LE), so it cannot be "
             "matched to the live stream. Export it again with all channels."
         )
-    return raw
+    # Triggers are wired into the headset, so they lack the delay that markers have over LSL.
+    return Recording(raw, name, offset_corrected=True)
 
 
 def _losses(path: Path, counts: NDArray[np.float64], rate_hz: float) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from bcityper.recordings.csv_header import plain
 if TYPE_CHECKING:
     import mne
 
-SIMULATED = "SIMULATED EEG"  # an annotation, since every format keeps those and every viewer shows them
+# A Recording's flags travel as annotations, since every format keeps those and every viewer shows them.
+FLAGS = {"SIMULATED EEG": "simulated", "Onsets include the display offset": "offset_corrected"}
 FLASHES = (TARGET, NONTARGET, UNLABELLED)
 
 _USUAL_NAMES = {
@@ -75,8 +76,9 @@ def labelled(
     meanings = _meanings(names, _chosen(recording, events, target), _chosen(recording, events, nontarget))
     events = [event._replace(name=meanings.get(event.name, event.name)) for event in sorted(events)]
     events = _one_event_per_flash(events, recording.raw.info["sfreq"])
-    set_events(recording.raw, (event for event in events if event.name != SIMULATED))
-    return replace(recording, simulated=recording.simulated or SIMULATED in names)
+    set_events(recording.raw, (event for event in events if event.name not in FLAGS))
+    flags: dict[str, Any] = {flag: True for name, flag in FLAGS.items() if name in names}
+    return replace(recording, **flags)
 
 
 def why_untrainable(recording: Recording) -> str | None:
@@ -90,7 +92,7 @@ def why_untrainable(recording: Recording) -> str | None:
         return f"{recording.name} has no flashes, nor any other events. Training needs a calibration."
     return (
         f"{recording.name} has no flashes marked {' or '.join(missing)}. Its events are {_listed(events)}.\n"
-        "If some of these are the flashes, name them: --target EVENT --nontarget EVENT (each may be repeated)."
+        "If some of these are the flashes, name them: --target EVENT --nontarget EVENT (each can repeat)."
     )
 
 

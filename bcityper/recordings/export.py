@@ -10,7 +10,7 @@ from bcityper.recordings.anonymising import ANONYMOUS, anonymised
 from bcityper.recordings.bids_reading import DESCRIPTION_FILE
 from bcityper.recordings.bids_writing import write_bids
 from bcityper.recordings.edf_writing import write_edf
-from bcityper.recordings.events import SIMULATED, Event, events_of, set_events
+from bcityper.recordings.events import FLAGS, Event, events_of, set_events
 from bcityper.recordings.tidy import inert, write_tables
 from bcityper.recordings.typing_log import TypingLog
 
@@ -107,7 +107,7 @@ def _marked(recording: Recording) -> "mne.io.BaseRaw":
     # Not raw.copy(), which remembers its file: mne-bids would copy that in place of these samples.
     raw = mne.io.RawArray(recording.raw.get_data(), recording.raw.info, verbose="error")
     events = [e._replace(name=inert(e.name).strip() or "unnamed") for e in events_of(recording.raw)]
-    set_events(raw, [Event(0.0, SIMULATED), *events] if recording.simulated else events)
+    set_events(raw, [Event(0.0, name) for name, flag in FLAGS.items() if getattr(recording, flag)] + events)
     return raw
 
 

@@ -76,14 +76,14 @@ def _read_file(path: Path, name: str, suffix: str) -> Recording:
         return _read_text(path, name)
     raw = read_mne_file(path)
     if dsi_streamer.is_dsi_edf(raw):
-        return Recording(dsi_streamer.from_dsi_edf(raw), name)
+        return dsi_streamer.from_dsi_edf(raw, name)
     name_channels(raw)
     return Recording(raw, name)
 
 
 def _read_text(path: Path, name: str) -> Recording:
     if header := read_header(path, dsi_streamer.TIME_COLUMN):
-        return Recording(dsi_streamer.read_dsi_csv(header), name)
+        return dsi_streamer.read_dsi_csv(header, name)
     if read_header(path, bcipy_session.COUNTER_COLUMN):
         return bcipy_session.read_bcipy_session(path).recording
     raise BcityperError(

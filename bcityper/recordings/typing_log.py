@@ -41,4 +41,5 @@ class TypingLog:
 
 
 def _distance(text: str, phrase: str) -> int:
-    return len(text) + len(phrase) - 2 * len(commonprefix([text, phrase]))
+    shared = commonprefix([text, phrase])  # noqa: RUF071 (by character is what is wanted)
+    return len(text) + len(phrase) - 2 * len(shared)

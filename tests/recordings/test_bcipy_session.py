@@ -46,7 +46,7 @@ def test_a_session_opens_in_volts_with_modern_site_names(tmp_path, packed):
     assert true_samples(recording) == TRUE_SAMPLES
     assert recording.labels().tolist() == ["target", "nontarget", "nontarget"]
     assert {"prompt K", "fixation"} < set(recording.raw.annotations.description)
-    assert not recording.simulated
+    assert (recording.simulated, recording.offset_corrected) == (False, True)
 
 
 @settings(max_examples=12)

@@ -54,7 +54,7 @@ def test_reading_back_gives_the_same_samples_and_events(tmp_path, file_format, r
     raw = plain_raw(EVENTS, names=("Fz", "Cz", "Pz", "F7"), rate=rate)
     raw.set_channel_types({"F7": "misc"}, on_unit_change="ignore")
     raw.apply_function(lambda values: values * 0, picks="Fz")
-    original = Recording(raw, simulated=rate == 256)
+    original = Recording(raw, simulated=rate == 256, offset_corrected=rate != 256)
     again = read_foreign(export(tmp_path, original, file_format))
     step = np.ptp(raw.get_data()) / 2**16 if file_format == "edf" else 1e-11
     np.testing.assert_allclose(again.raw.get_data(), raw.get_data(), rtol=0, atol=step)
@@ -62,7 +62,7 @@ def test_reading_back_gives_the_same_samples_and_events(tmp_path, file_format, r
     assert again.raw.info["sfreq"] == pytest.approx(rate, rel=1e-6)
     assert again.raw.annotations.description.tolist() == [name for _, name in EVENTS]
     assert (again.onsets().tolist(), again.boundaries().tolist()) == ([0, 257, 1001, 2599], [900])
-    assert again.simulated == original.simulated
+    assert (again.simulated, again.offset_corrected) == (original.simulated, original.offset_corrected)
 
 
 @pytest.mark.parametrize("file_format", SAMPLE_FORMATS)
