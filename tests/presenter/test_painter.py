@@ -7,7 +7,7 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bcityper.errors import BcityperError
@@ -107,3 +107,11 @@ def test_ever_new_text_leaves_no_more_pictures_behind():
         return sum(type(thing) is Sprite for thing in gc.get_objects())
 
     assert pictures_after(range(100)) == pictures_after(range(100, 400))
+
+
+@given(kind=st.sampled_from(["message", "prompt", "flash"]), one=st.text(), other=st.text())
+@example(kind="message", one="a\n" * 700, other="\x00\t\r")
+@example(kind="flash", one=" ", other="e" + "\u0301" * 500)
+def test_any_text_can_be_shown(kind, one, other):
+    scene = Scene(kind, one, phrase=other, text=one, warning=other, hint=one)
+    assert pixels(scene, simulated=True).any()
