@@ -22,6 +22,7 @@ class Recording:
     raw: "mne.io.BaseRaw"
     name: str = "recording"
     simulated: bool = False
+    offset_corrected: bool = False  # whether onsets include the measured delay of the screen
 
     def onsets(self) -> NDArray[np.int64]:
         """The sample at which each flash began, in time order."""

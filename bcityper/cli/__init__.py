@@ -8,25 +8,20 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Any, NoReturn
 
 import typer
 from platformdirs import user_data_path
 
 from bcityper.cli import commands
 from bcityper.cli.context import Context, Result
+from bcityper.cli.flags import rig_flags, shared_flags
+from bcityper.cli.typing_flags import TypingFlags
 from bcityper.errors import BcityperError
+from bcityper.session.options import RigOptions
 
-
-def _shared_flags(
-    *,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")] = False,
-    data_dir: Annotated[
-        Path | None, typer.Option(envvar="BCITYPER_DATA_DIR", help="Where users' sessions are kept.")
-    ] = None,
-    debug: Annotated[bool, typer.Option("--debug", help="Show a traceback on errors.")] = False,
-) -> None:
-    """Only its signature is used."""
+# A parameter of one of these types stands for the flags in a signature.
+_FLAG_GROUPS: dict[type, Callable[..., Any]] = {RigOptions: rig_flags, TypingFlags: TypingFlags}
 
 
 def _with_shared_flags(command: Callable[..., Result]) -> Callable[..., None]:
@@ -36,8 +31,14 @@ def _with_shared_flags(command: Callable[..., Result]) -> Callable[..., None]:
         stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
         context = Context(data_dir or user_data_path("bcityper", appauthor=False), stderr)
         try:
+            for name, (kind, flags) in groups.items():
+                given = {flag: arguments.pop(flag) for flag in flags}
+                arguments[name] = kind(context.data_dir, **given) if kind is RigOptions else kind(**given)
             with redirect_stdout(sys.stderr):  # libraries print too, and stdout is for the result alone
                 result = command(context, **arguments)
+        except KeyboardInterrupt:
+            context.say("Interrupted. All that was recorded is kept: see `bcityper sessions`.")
+            raise typer.Exit(130) from None
         except Exception as error:
             if debug:
                 raise
@@ -50,10 +51,19 @@ def _with_shared_flags(command: Callable[..., Result]) -> Callable[..., None]:
         if not result.ok:
             raise typer.Exit(1)
 
-    own = list(inspect.signature(command).parameters.values())[1:]
-    shared = inspect.signature(_shared_flags).parameters.values()
-    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *shared]}
+    _, *own = inspect.signature(command).parameters.values()
+    groups = {
+        each.name: (each.annotation, inspect.signature(_FLAG_GROUPS[each.annotation]).parameters)
+        for each in own
+        if each.annotation in list(_FLAG_GROUPS)
+    }
+    parameters = [
+        *(each for each in own if each.name not in groups),
+        *(flag for _, flags in groups.values() for flag in flags.values()),
+        *inspect.signature(shared_flags).parameters.values(),
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     run.__doc__ = command.__doc__
     return run
 

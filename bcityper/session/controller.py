@@ -8,7 +8,7 @@ from typing import Protocol
 
 from bcityper.decision.stimulus import Stimulus
 from bcityper.pace import Pace
-from bcityper.presenter.scene import Presenter, Scene
+from bcityper.presenter.scene import Display, Scene
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Evidence(Protocol):
 
 @dataclass
 class Controller:
-    presenter: Presenter
+    presenter: Display
     evidence: Evidence
     pace: Pace
     on_flash: Callable[[Flash], None] = lambda flash: None

@@ -11,6 +11,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 
 from bcityper.acquisition.source import Chunk, Layout
 from bcityper.decision.stimulus import Stimulus
+from bcityper.presenter.refresh import ScreenSetup
 
 FORMAT_VERSION = 1
 HEADER_FILE = "session.json"
@@ -41,6 +42,7 @@ class Header(Record):
     started: AwareDatetime
     simulated: bool
     layout: Layout | None  # None when scores were drawn from a recording, so that there is no EEG
+    screen: ScreenSetup | None  # None when headless
     display_offset_s: float = Field(ge=-10, le=10)  # from a flash's stamp to its light
     protocol: dict[str, Any]
     seed: int = Field(ge=0)
@@ -97,18 +99,16 @@ class Decided(Record):
     event: Literal["decision"] = "decision"
     at_s: Seconds
     text: str
-    selected: bool
+    by_switch: bool = False
     command: str | None = None
     candidates: tuple[tuple[str, float], ...] = ()
 
 
 class Edited(Record):
-    """The text was changed from outside the EEG: by the switch, or by the task moving to its next letter."""
+    """The task set the text, as when it moves on to its next letter."""
 
     event: Literal["edit"] = "edit"
-    by: Literal["switch", "task"]
     text: str
-    command: str | None = None
 
 
 class Advised(Record):

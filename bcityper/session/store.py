@@ -54,12 +54,12 @@ class User:
         """Oldest first."""
         return sorted(path for path in self.folder.glob("sessions/[0-9]*") if path.is_dir())
 
-    def sessions(self, task: str, simulated: bool) -> Iterator[StoredSession]:
-        """The readable sessions of one task, on simulated or on real EEG, newest first."""
+    def sessions(self, task: str | None, simulated: bool) -> Iterator[StoredSession]:
+        """The readable sessions of one task or of any, on simulated or on real EEG, newest first."""
         for path in reversed(self.session_folders()):
             with suppress(BcityperError):
                 session = StoredSession(path)
-                if (session.header.task, session.header.simulated) == (task, simulated):
+                if task in (None, session.header.task) and session.header.simulated == simulated:
                     yield session
 
     def add_model(self, model: "Model") -> Path:
@@ -69,7 +69,7 @@ class User:
         return path
 
     def latest_model_path(self, simulated: bool | None = None) -> Path | None:
-        """The newest model trained on that kind of EEG. With None, a real one comes before a simulated one."""
+        """The newest model trained on that kind of EEG. With None, real comes before simulated."""
         for kind in (False, True) if simulated is None else (simulated,):
             if paths := list(self.folder.glob(f"models/[0-9]*-{_kind(kind)}-*.safetensors")):
                 return max(paths)

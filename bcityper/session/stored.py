@@ -39,7 +39,10 @@ class StoredSession:
     @cached_property
     def ending(self) -> Ended | None:
         """The last event, if the session reached it. Reads the file's tail alone, so that lists are quick."""
-        with suppress(FileNotFoundError, ValidationError), (self.path / format.EVENTS_FILE).open("rb") as file:
+        with (
+            suppress(FileNotFoundError, ValidationError),
+            (self.path / format.EVENTS_FILE).open("rb") as file,
+        ):
             file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
             *_, last, rest = [b"", *file.read().split(b"\n")]
             return None if rest else Ended.model_validate_json(last)

@@ -7,7 +7,15 @@ from typing import BinaryIO
 
 from bcityper.acquisition.source import Chunk
 from bcityper.files import open_to_append, private_folder, write_private
-from bcityper.session.format import EEG_FILE, EVENTS_FILE, HEADER_FILE, Header, Record, encode_chunk, encode_line
+from bcityper.session.format import (
+    EEG_FILE,
+    EVENTS_FILE,
+    HEADER_FILE,
+    Header,
+    Record,
+    encode_chunk,
+    encode_line,
+)
 
 SYNC_EVERY_S = 0.25
 MAX_UNSAVED_BYTES = 200_000_000  # about an hour and a half of a DSI-24

@@ -1,0 +1,53 @@
+"""What the commands that run sessions give back."""
+
+from typing import TYPE_CHECKING, Any
+
+from bcityper.cli.context import Result
+
+if TYPE_CHECKING:
+    from bcityper.evidence.model import Model
+    from bcityper.session.calibrating import Calibrated
+    from bcityper.session.copying import Copied
+
+
+def banner(simulated: bool) -> str:
+    return "SIMULATED. " if simulated else ""
+
+
+def model_facts(model: "Model | None") -> dict[str, Any]:
+    if model is None:
+        return {"auc": None, "usable": False}
+    names = ("auc", "usable", "classifier", "channels", "bad_channels", "simulated")
+    return {name: getattr(model, name) for name in names} | {"verdict": model.verdict()}
+
+
+def calibration_result(calibrated: "Calibrated", simulated: bool) -> Result:
+    data = model_facts(calibrated.model) | {
+        "verdict": calibrated.verdict,
+        "inquiries": calibrated.inquiries,
+        "complete": not calibrated.stopped,
+        "simulated": simulated,
+        "session": calibrated.session,
+        "model": calibrated.model_path,
+    }
+    view = f"{banner(simulated)}{calibrated.verdict}\nSession: {calibrated.session}"
+    return Result(data, view, ok=calibrated.stopped or data["usable"])
+
+
+def copy_result(copies: list["Copied"], simulated: bool) -> Result:
+    """The last phrase's facts stand at the top, and every phrase's under "phrases"."""
+    rows = [each.summary | {"outcome": each.outcome, "session": each.session} for each in copies]
+    lines = []
+    for row in rows:
+        ending = {
+            "finished": "",
+            "stopped": " Stopped; go on with --resume.",
+            "out of time": " Time ran out.",
+        }
+        lines += [
+            f'{banner(simulated)}Typed "{row["typed"]}" for "{row["phrase"]}" in {row["seconds"]:.0f} s: '
+            f"{row['characters_per_minute']:.1f} correct characters a minute.{ending[row['outcome']]}",
+            f"Session: {row['session']}",
+        ]
+    data = rows[-1] | {"phrases": rows, "simulated": simulated}
+    return Result(data, "\n".join(lines), ok=all(each.outcome != "out of time" for each in copies))

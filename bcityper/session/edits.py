@@ -1,0 +1,12 @@
+"""A change of the text, written as the flashes write it."""
+
+from os.path import commonprefix
+
+from bcityper.decision.stimulus import DELETE_LABEL, Stimulus
+
+
+def edit_label(before: str, after: str, command: str | None) -> str:
+    if command:
+        return Stimulus.commanding(before, command).label
+    kept = len(commonprefix([before, after]))
+    return DELETE_LABEL * (len(before) > kept) + Stimulus.adding("", after[kept:]).label

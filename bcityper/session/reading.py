@@ -1,0 +1,125 @@
+"""Opens any recording, ours or another program's, as the same few values."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bcityper.errors import BcityperError
+from bcityper.recording import Recording
+from bcityper.recordings.bcipy_log import has_bcipy_log, read_bcipy_log
+from bcityper.recordings.events import why_untrainable
+from bcityper.recordings.reading import read_foreign
+from bcityper.recordings.typing_log import LoggedInquiry, TypingLog
+from bcityper.session.flash_stream import Answer, FlashStream
+from bcityper.session.format import Decided, Edited, Flashed, Scored
+from bcityper.session.recording_builder import RecordingBuilder
+from bcityper.session.stored import StoredSession, is_session
+
+if TYPE_CHECKING:
+    from bcityper.evidence.model import Model
+
+
+def read_recording(
+    path: str | Path,
+    *,
+    target: Sequence[str] | None = None,
+    nontarget: Sequence[str] | None = None,
+    stream: str | None = None,
+) -> Recording:
+    """A session folder or another program's file, in volts.
+
+    `target` and `nontarget` name the events that are flashes, where a file does not use the usual names.
+    `stream` names the EEG stream of an XDF file that has several.
+    """
+    if is_session(Path(path)):
+        return _session_recording(StoredSession(Path(path)))[0]
+    return read_foreign(path, target=target, nontarget=nontarget, stream=stream)
+
+
+def read_labelled(path: str | Path, **choices: Any) -> Recording:
+    """As `read_recording`, but refuses one that has no targets and non-targets to learn from."""
+    recording = read_recording(path, **choices)
+    if reason := why_untrainable(recording):
+        raise BcityperError(reason)
+    return recording
+
+
+def read_typing_log(path: str | Path) -> TypingLog | None:
+    """What was shown and decided; None for anything but a typing session."""
+    if not is_session(Path(path)):
+        return read_bcipy_log(path) if has_bcipy_log(path) else None
+    session = StoredSession(Path(path))
+    if session.header.task == "calibrate":
+        return None
+    first = next(session.chunks(), None)
+    if first is None:
+        return session_log(session, [], start_s=None)
+    numbers = count()
+    flashes = [None if answer.sample is None else next(numbers) for answer in _session_recording(session)[1]]
+    assert session.header.layout
+    return session_log(session, flashes, first.arrived_s - len(first.samples) / session.header.layout.rate_hz)
+
+
+def read_model(path: Path) -> "Model":
+    """A model file, or the model that a session holds."""
+    from bcityper.evidence.model_file import load_model
+
+    return StoredSession(path).model() if path.is_dir() else load_model(path)
+
+
+def session_log(session: StoredSession, flashes: Iterable[int | None], start_s: float | None) -> TypingLog:
+    """`flashes` gives each flash's index in the Recording. Times count from `start_s`, or the first flash."""
+    text, indices = session.header.text, iter(flashes)
+    inquiries: list[LoggedInquiry] = []
+    shown: list[Flashed] = []
+    ratios: list[float] = []
+    for event in session.events():
+        if isinstance(event, Flashed):
+            shown.append(event)
+            start_s = event.onset_s if start_s is None else start_s
+        elif isinstance(event, Scored):
+            ratios.append(event.ratio)
+        elif isinstance(event, Edited):
+            text = event.text
+        elif isinstance(event, Decided):
+            start_s = event.at_s if start_s is None else start_s
+            if len(ratios) != len(shown):
+                raise BcityperError(f"{session.path} is damaged: its flashes and evidence do not pair up.")
+            inquiries.append(
+                LoggedInquiry(
+                    stimuli=tuple(flash.stimulus(text) for flash in shown),
+                    flashes=tuple(next(indices, None) for _ in shown),
+                    onsets_s=tuple(flash.onset_s - start_s for flash in shown),
+                    ratios=tuple(ratios),
+                    text_before=text,
+                    text_after=event.text,
+                    command=event.command,
+                    candidates=event.candidates,
+                    end_s=event.at_s - start_s,
+                )
+            )
+            text, shown, ratios = event.text, [], []
+    return TypingLog(session.header.phrase, session.header.text, tuple(inquiries))
+
+
+def _session_recording(session: StoredSession) -> tuple[Recording, list[Answer]]:
+    header = session.header
+    if header.layout is None:
+        raise BcityperError(
+            f"{session.path} holds no EEG, since its scores were drawn from a recording. Use that recording."
+        )
+    builder = RecordingBuilder(header.layout, session.path.resolve().name, bool(header.display_offset_s))
+    stream = FlashStream(header.layout, builder, header.display_offset_s)
+    targets = []
+    for event in session.events():
+        if isinstance(event, Flashed):
+            stream.expect(event.onset_s)
+            targets.append(event.target)
+    for chunk in session.chunks():
+        stream.add(chunk)
+    stream.finish()
+    recording = builder.build(stream.answers, targets)
+    recording.raw.set_meas_date(header.started.astimezone(UTC))
+    return recording, list(stream.answers)

@@ -1,0 +1,191 @@
+"""Decodes a typing session again, as it ran or with other settings, and compares selection by selection."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from bcityper.decision.protocol import TypingProtocol, load_protocol
+from bcityper.decision.stimulus import SPEAK
+from bcityper.errors import BcityperError
+from bcityper.evidence.model import Model
+from bcityper.recordings.typing_log import LoggedInquiry, TypingLog
+from bcityper.session.decoder import Decoder
+from bcityper.session.edits import edit_label
+from bcityper.session.exact_replay import repeat
+from bcityper.session.reading import read_recording, read_typing_log, session_log
+from bcityper.session.stored import StoredSession, is_session
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    command: str | None
+    label: str
+    inquiries: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One selection. Each starts from the recorded text, since that is what the typist was looking at."""
+
+    text_before: str
+    recorded: Choice | None  # None for the inquiries after the last selection
+    replayed: Choice | None  # None if the recorded flashes ran out first
+
+    @property
+    def agrees(self) -> bool:
+        """Whether the same was chosen, however soon."""
+        one, other = self.recorded, self.replayed
+        return (one.text, one.command) == (other.text, other.command) if one and other else one is other
+
+
+@dataclass(frozen=True)
+class Replay:
+    log: TypingLog
+    protocol: TypingProtocol
+    comparisons: tuple[Comparison, ...]
+    matches_recording: bool
+    from_eeg: bool  # False if the recorded ratios were used, for want of EEG or of a model
+    simulated: bool
+
+    @property
+    def runs_out_at(self) -> int | None:
+        """The first selection that goes another way. Later flashes answer a text that would not have been."""
+        return next((at for at, comparison in enumerate(self.comparisons) if not comparison.agrees), None)
+
+    @property
+    def recorded(self) -> str:
+        return _typed(self.log.initial_text, [(each.text_before, each.recorded) for each in self.comparisons])
+
+    @property
+    def typed(self) -> str:
+        """As far as the recorded flashes carry the replay. Each spoken message is a line."""
+        last = len(self.comparisons) if self.runs_out_at is None else self.runs_out_at
+        steps = [(each.text_before, each.replayed) for each in self.comparisons[: last + 1]]
+        return _typed(self.log.initial_text, steps)
+
+    def verdict(self) -> str:
+        source = "the raw EEG" if self.from_eeg else "the recorded likelihood ratios"
+        if self.matches_recording:
+            return f"Decoded again from {source}, every decision is as recorded."
+        if (at := self.runs_out_at) is None:
+            saved = sum(
+                c.recorded.inquiries - c.replayed.inquiries
+                for c in self.comparisons
+                if c.recorded and c.replayed
+            )
+            return f"Decoded again from {source}, the text is the same, with {saved} inquiries to spare."
+        how = "goes another way" if self.comparisons[at].replayed else "is still undecided"
+        return (
+            f"Decoded again from {source}, selection {at + 1} {how}, and there the recorded flashes run out: "
+            "the typist went on from the recorded text. Each later selection is compared from that text."
+        )
+
+
+def replay(
+    path: Path, model: Model | None = None, protocol: str | Path | None = None, **changes: Any
+) -> Replay:
+    """`changes` are keys of the typing protocol, such as `stopping={"rule": "MP"}`."""
+    if not is_session(path):
+        return _replay_foreign(path, model, load_protocol(protocol or "bcipy").changed(**changes))
+    session = StoredSession(path)
+    header = session.header
+    if header.task == "calibrate":
+        raise BcityperError(
+            f"{path} is a calibration, with no decisions to replay. Use `bcityper train` on it."
+        )
+    as_recorded = TypingProtocol.checked(header.protocol, str(path))
+    chosen = (load_protocol(protocol) if protocol else as_recorded).changed(**changes)
+
+    if model is None:
+        model, log = session.model(), session_log(session, [], None)
+        repeated = repeat(session, as_recorded, model)
+        if repeated.in_step and chosen == as_recorded:
+            same = tuple(Comparison(group[0].text_before, *[_recorded(group)] * 2) for group in _groups(log))
+            return Replay(log, chosen, same, True, header.layout is not None, header.simulated)
+        if repeated.in_step or header.layout is None:
+            ratios = iter(repeated.ratios)
+            log = _rescored(log, [[next(ratios, r) for r in each.ratios] for each in log.inquiries])
+        else:
+            log = _scored_offline(path, model)
+    else:
+        log = _scored_offline(path, model)
+    decoder = Decoder(chosen, model, log.initial_text, header.seed, session.vocabulary())
+    return _compared(log, decoder, header.layout is not None, header.simulated)
+
+
+def _replay_foreign(path: Path, model: Model | None, protocol: TypingProtocol) -> Replay:
+    if not path.exists():
+        raise BcityperError(f"{path} does not exist. `bcityper sessions` lists what is stored.")
+    log = _scored_offline(path, model) if model else _typing_log(path)
+    if any(len(inquiry.ratios) != len(inquiry.stimuli) for inquiry in log.inquiries):
+        raise BcityperError(f"{path} does not hold its own evidence. Give a model to score it with: --model.")
+    return _compared(log, Decoder(protocol, model, log.initial_text), model is not None, simulated=False)
+
+
+def _typing_log(path: Path) -> TypingLog:
+    if (log := read_typing_log(path)) is None:
+        raise BcityperError(
+            f"{path} is not a typing session. Give one of ours, or a BciPy copy-phrase folder."
+        )
+    return log
+
+
+def _scored_offline(path: Path, model: Model) -> TypingLog:
+    log = _typing_log(path)
+    scores = model.score(read_recording(path)).tolist()
+    return _rescored(
+        log, [[0.0 if at is None else scores[at] for at in each.flashes] for each in log.inquiries]
+    )
+
+
+def _rescored(log: TypingLog, ratios: list[list[float]]) -> TypingLog:
+    inquiries = (replace(each, ratios=tuple(own)) for each, own in zip(log.inquiries, ratios, strict=True))
+    return replace(log, inquiries=tuple(inquiries))
+
+
+def _compared(log: TypingLog, decoder: Decoder, from_eeg: bool, simulated: bool) -> Replay:
+    comparisons = tuple(
+        Comparison(group[0].text_before, _recorded(group), _replayed(group, decoder))
+        for group in _groups(log)
+    )
+    matches = all(each.recorded == each.replayed for each in comparisons)
+    return Replay(log, decoder.speller.protocol, comparisons, matches, from_eeg, simulated)
+
+
+def _groups(log: TypingLog) -> Iterator[Sequence[LoggedInquiry]]:
+    """The inquiries of each selection, and any after the last."""
+    start = 0
+    for stop, inquiry in enumerate(log.inquiries, start=1):
+        if inquiry.is_selection or stop == len(log.inquiries):
+            yield log.inquiries[start:stop]
+            start = stop
+
+
+def _recorded(group: Sequence[LoggedInquiry]) -> Choice | None:
+    last = group[-1]
+    return _choice(last.text_before, last.text_after, last.command, len(group)) if last.is_selection else None
+
+
+def _replayed(group: Sequence[LoggedInquiry], decoder: Decoder) -> Choice | None:
+    decoder.speller.set_text(group[0].text_before, keep_evidence=True)
+    for number, inquiry in enumerate(group, start=1):
+        for stimulus, ratio in zip(inquiry.stimuli, inquiry.ratios, strict=True):
+            decoder.speller.observe(stimulus, ratio)
+        if selection := decoder.decide():
+            return _choice(selection.text_before, selection.text_after, selection.command, number)
+    return None
+
+
+def _choice(before: str, after: str, command: str | None, inquiries: int) -> Choice:
+    return Choice(after, command, edit_label(before, after, command), inquiries)
+
+
+def _typed(text: str, steps: list[tuple[str, Choice | None]]) -> str:
+    lines = []
+    for before, choice in steps:
+        text = choice.text if choice else before
+        if choice and choice.command == SPEAK:
+            lines.append(before.strip())
+    return "\n".join(line for line in [*lines, text.rstrip(" ")] if line)

@@ -1,0 +1,176 @@
+"""Free typing: messages are spoken, kept and learnt from, and a sinking signal brings a recalibration."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from math import inf
+from pathlib import Path
+
+from bcityper.decision.stimulus import HELP, SPEAK, Selection
+from bcityper.errors import BcityperError
+from bcityper.language.symbols import capitalise, typable
+from bcityper.presenter.scene import Scene
+from bcityper.presenter.speech import Voice
+from bcityper.session.calibrating import calibrate
+from bcityper.session.copying import INSTRUCTION
+from bcityper.session.run import Stopped
+from bcityper.session.typing import Typing
+from bcityper.session.typing_setup import TypingSetup
+from bcityper.session.vocabulary import Vocabulary, transcribe
+
+STAND_IN_SAYS = "hello, how are you?"
+RECENT_SELECTIONS = 12
+MAX_DELETING_SHARE = 0.4
+MAX_FAILED_CHANNELS_SHARE = 0.25
+OFFER_EVERY_S = 600.0
+OFFER_S = 15.0
+OFFER = (
+    "Typing has become unreliable. A recalibration of about a minute is about to begin.\n"
+    "Your text is kept. Press a letter key or the switch to skip it."
+)
+
+
+@dataclass
+class Talked:
+    sessions: list[Path] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)
+    text: str = ""  # left unfinished; the next talk begins with it
+
+
+def talk(
+    setup: TypingSetup, voice: Voice, script: Sequence[str] = (), limit_s: float | None = None
+) -> Talked:
+    """Until Escape, or `limit_s`. A simulated typist says the messages of `script`, and then it ends."""
+    if not setup.protocol.commands:
+        raise BcityperError("This protocol has no command to speak. Use `talk`, or one that extends it.")
+    if script and not setup.rig.simulated:
+        raise BcityperError("--say is for a simulated typist. Leave it out, or add --source synthetic.")
+    if not script and not limit_s and (setup.rig.typist or setup.scores):
+        script = [STAND_IN_SAYS]
+    return _Talker(setup, voice, script, limit_s).run()
+
+
+class _Talker:
+    def __init__(
+        self, setup: TypingSetup, voice: Voice, script: Sequence[str], limit_s: float | None
+    ) -> None:
+        self._setup = setup
+        self._rig = rig = setup.rig
+        self._voice = voice
+        self._script = deque(script)
+        self._is_scripted = bool(script)
+        self._end_s = rig.clock.now() + (limit_s or inf)
+        self._vocabulary = Vocabulary(rig.user)
+        self._deletions: deque[bool] = deque(maxlen=RECENT_SELECTIONS)
+        self._offered_s = -inf
+        self._help_calls = 0
+        self._talked = Talked()
+
+    def run(self) -> Talked:
+        rig, talked = self._rig, self._talked
+        last = next(rig.user.sessions("talk", rig.simulated), None)
+        talked.text = _retyped(last.last_text(), self._setup.protocol.symbols) if last else ""
+        continues = last.path.name if last and talked.text else None
+        while self._session(continues) and self._recalibrate():
+            continues = talked.sessions[-2].name
+        return talked
+
+    def _session(self, continues: str | None) -> bool:
+        """Type until the end (False), or until a recalibration is due (True)."""
+        talked, recalibrate = self._talked, False
+        said_before = len(talked.messages)
+        with self._setup.open("talk", talked.text, self._vocabulary.texts(), continues=continues) as typing:
+            talked.sessions.append(typing.run.writer.folder)
+            try:
+                typing.begin(INSTRUCTION)
+                while not self._is_over() and not (recalibrate := self._accepts_recalibration(typing)):
+                    self._step(typing)
+            except Stopped:
+                pass  # Escape is the usual way to end
+            talked.text = typing.speller.text
+            summary = {
+                "messages": len(talked.messages) - said_before,
+                "seconds": round(typing.seconds, 2),
+                "characters_per_minute": round(60 * max(0, typing.characters) / max(typing.seconds, 1e-3), 2),
+                "selections": typing.selections,
+                "flashes": typing.flashes,
+            }
+            typing.run.conclude("finished", summary)
+        return recalibrate
+
+    def _is_over(self) -> bool:
+        return self._rig.clock.now() >= self._end_s or (self._is_scripted and not self._script)
+
+    def _step(self, typing: Typing) -> None:
+        if self._script:
+            typing.wish_for(self._script[0] + " ", SPEAK)
+        typing.run.warnings["voice"] = self._voice.problem()
+        if not (selection := typing.inquire(self._scene(typing))):
+            return
+        if selection.command == SPEAK:
+            self._speak(typing, selection)
+            return
+        if selection.command == HELP:
+            self._voice.alert()
+            self._help_calls += 1
+            self._rig.monitor.update(help_calls=self._help_calls)
+            typing.run.tell("Calling for help.", 3.0, self._scene(typing))
+            return
+        self._deletions.append(not selection.text_after.startswith(selection.text_before))
+        typing.show_result(selection, self._scene(typing))
+
+    def _speak(self, typing: Typing, selection: Selection) -> None:
+        message = _written(typing, selection.text_before.strip())
+        self._voice.say(message)
+        self._talked.messages.append(message)
+        self._rig.monitor.update(messages=self._talked.messages[-20:])
+        if self._script:
+            self._script.popleft()
+        try:
+            transcribe(self._rig.user, message, self._rig.simulated)
+            self._vocabulary.add(selection.text_before)
+        except OSError as error:
+            typing.run.warnings["transcript"] = f"A message could not be added to the transcript ({error})."
+        typing.run.tell(message, max(2.0, typing.speller.protocol.pace.feedback_s))
+
+    def _scene(self, typing: Typing) -> Scene:
+        return Scene("blank", text=_written(typing, typing.speller.text), hint=typing.speller.prompt)
+
+    def _accepts_recalibration(self, typing: Typing) -> bool:
+        """Silence accepts, since the typist may have no way to say yes."""
+        model, now_s = self._setup.model, self._rig.clock.now()
+        failed = typing.bad_channels.keys() - model.bad_channels.keys()
+        has_sunk = sum(self._deletions) >= MAX_DELETING_SHARE * RECENT_SELECTIONS or len(
+            failed
+        ) >= MAX_FAILED_CHANNELS_SHARE * len(model.channels)
+        if (
+            not has_sunk
+            or not self._rig.source
+            or typing.speller.resting
+            or now_s - self._offered_s < OFFER_EVERY_S
+        ):
+            return False
+        self._offered_s = now_s
+        self._deletions.clear()
+        typing.run.note("recalibration offered")
+        return not typing.run.tell(OFFER, OFFER_S, self._scene(typing))
+
+    def _recalibrate(self) -> bool:
+        """Whether to go on typing. A calibration that fails leaves the old model in place."""
+        rig = self._rig
+        calibrated = calibrate(rig, rig.preferences.calibration_protocol("quick"), check_first=False)
+        self._talked.sessions.append(calibrated.session)
+        if calibrated.model and calibrated.model.usable:
+            self._setup = replace(self._setup, model=calibrated.model)
+        self._offered_s = rig.clock.now()
+        return not calibrated.stopped
+
+
+def _written(typing: Typing, text: str) -> str:
+    personal = typing.decoder.personal
+    return capitalise(text, personal.names if personal else ())
+
+
+def _retyped(text: str, symbols: str) -> str:
+    """`text` as it was, unless the alphabet has changed since."""
+    return text if set(text) <= set(symbols) else typable(text, symbols)

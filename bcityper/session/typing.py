@@ -1,0 +1,158 @@
+"""The loop of a typing session, shared by copy typing, practice and free typing."""
+
+from collections import deque
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bcityper.decision.stimulus import SPEAK, Selection, Stimulus
+from bcityper.presenter.scene import Scene
+from bcityper.session.controller import Controller, Flash
+from bcityper.session.decoder import Decoder, Scoring
+from bcityper.session.drawn_evidence import DrawnEvidence
+from bcityper.session.edits import edit_label
+from bcityper.session.flash_stream import Answer
+from bcityper.session.format import Advised, Decided, Edited, Enough, Flashed, Scored
+from bcityper.session.live_evidence import LiveEvidence
+from bcityper.session.run import Run
+
+if TYPE_CHECKING:
+    from bcityper.language.advisor import Advisor
+
+_CANDIDATES = 5
+
+
+class Typing:
+    """Runs inquiries, and records each call on the decoder in its order, so that replay can repeat them."""
+
+    evidence: LiveEvidence | DrawnEvidence
+
+    def __init__(
+        self, run: Run, decoder: Decoder, scoring: Scoring | None, advisor: "Advisor | None"
+    ) -> None:
+        self.run = run
+        self.decoder = decoder
+        self.speller = decoder.speller
+        self.selections = self.flashes = self.characters = 0
+        self.bad_channels: dict[str, str] = {}
+        self._scoring = scoring
+        self._advisor = advisor
+        self._wish: tuple[str, str | None] | None = None
+        self._abandoned: deque[bool] = deque()
+        self._start_s = self._rested_s = run.rig.clock.now()
+
+    @property
+    def seconds(self) -> float:
+        """Spent typing, pauses and rests aside."""
+        return self.run.rig.clock.now() - self._start_s - self.run.held_s
+
+    def begin(self, instruction: str) -> None:
+        self.run.begin(instruction)
+        self._start_s = self._rested_s = self.run.rig.clock.now()
+
+    def wish_for(self, message: str, command: str | None = None) -> None:
+        """What a simulated typist wants, and what labels a copy task's flashes. The decoder is not told."""
+        self._wish = message, command
+        self.run.rig.announce_prompt(message)
+        if isinstance(self.evidence, DrawnEvidence):
+            self.evidence.message, self.evidence.command = message, command
+
+    def inquire(self, scene: Scene) -> Selection | None:
+        """One inquiry under `scene`, and what came of it. A press of the switch ends it, and decides."""
+        run, speller = self.run, self.speller
+        self._rest_if_due(scene)
+        run.hold(scene)
+        self._take_advice()
+        if not run.switched:
+            controller = Controller(
+                run,
+                self.evidence,
+                speller.protocol.pace,
+                self._flashed,
+                lambda: run.interrupted() or run.switched,
+            )
+            controller.run_inquiry(self, scene, speller.flash_s if speller.resting else None)
+        by_switch = run.take_switch()
+        selection = self.decoder.decide(by_switch)
+        self._record(selection, by_switch)
+        self._adapt()
+        return selection
+
+    def show_result(self, selection: Selection, scene: Scene) -> None:
+        """`scene` holds the text as it now is."""
+        feedback = replace(
+            scene,
+            kind="feedback",
+            centre=edit_label(selection.text_before, selection.text_after, selection.command),
+        )
+        self.run.show(feedback, self.speller.protocol.pace.feedback_s)
+
+    def set_text(self, text: str) -> None:
+        self.speller.set_text(text)
+        self.run.writer.add_event(Edited(text=text))
+
+    def next_flash(self) -> Stimulus | None:
+        stimulus = self.speller.next_flash()
+        if stimulus is None:
+            self.run.writer.add_event(Enough())
+        return stimulus
+
+    def answered(self, answer: Answer) -> None:
+        assert self._scoring
+        self._scoring.remember(answer)
+        self._abandoned.append(answer.abandoned)
+
+    def observe(self, stimulus: Stimulus, log_likelihood_ratio: float) -> None:
+        abandoned = self._abandoned.popleft() if self._scoring else False
+        self.run.writer.add_event(Scored(ratio=log_likelihood_ratio, abandoned=abandoned))
+        self.speller.observe(stimulus, log_likelihood_ratio)
+
+    def _flashed(self, flash: Flash) -> None:
+        is_target = self._wish is not None and flash.stimulus.is_wanted(*self._wish)
+        self.flashes += 1
+        self.run.rig.announce_flash(flash, is_target)
+        label = None if self.run.header.phrase is None else is_target
+        self.run.writer.add_event(Flashed.of(flash.stimulus, flash.onset_s, label))
+
+    def _record(self, selection: Selection | None, by_switch: bool) -> None:
+        speller, rig = self.speller, self.run.rig
+        candidates = tuple(speller.candidates(_CANDIDATES))
+        command = selection.command if selection else None
+        self.run.writer.add_event(
+            Decided(
+                at_s=rig.clock.now(),
+                text=speller.text,
+                by_switch=by_switch,
+                command=command,
+                candidates=candidates,
+            )
+        )
+        if selection:
+            self.selections += 1
+            self.characters += (
+                0 if command == SPEAK else len(selection.text_after) - len(selection.text_before)
+            )
+        speed = 60 * max(0, self.characters) / max(self.seconds, 1.0)
+        rig.monitor.update(candidates=candidates, characters_per_minute=speed, resting=speller.resting)
+
+    def _adapt(self) -> None:
+        if self._advisor:
+            self._advisor.request(self.speller.wanted_advice())
+        if self._scoring and isinstance(self.evidence, LiveEvidence):
+            with self.evidence.caught_up():
+                self._scoring.learn_from(self.speller)
+                self.bad_channels = dict(self._scoring.scorer.bad_channels())
+            named = ", ".join(f"{site} ({reason})" for site, reason in self.bad_channels.items())
+            self.run.warnings["channels"] = f"Going on without {named}." if named else None
+
+    def _take_advice(self) -> None:
+        for advice in self._advisor.collect() if self._advisor else ():
+            self.run.writer.add_event(Advised(advice=advice.to_json()))
+            self.speller.advise(advice)
+
+    def _rest_if_due(self, scene: Scene) -> None:
+        preferences, clock = self.run.rig.preferences, self.run.rig.clock
+        if self.speller.resting:
+            self._rested_s = clock.now()
+        if preferences.rest_every_min and clock.now() - self._rested_s > 60 * preferences.rest_every_min:
+            self.run.rest(preferences.rest_s, scene)
+            self._rested_s = clock.now()

@@ -1,0 +1,82 @@
+"""A typist's own words: the messages that they finished, and texts that a carer imported."""
+
+import re
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from bcityper.errors import BcityperError
+from bcityper.files import open_to_append, private_folder, write_private
+from bcityper.language.loading import load_language_model
+from bcityper.language.personal import PersonalModel
+from bcityper.language.phrases import read_text
+from bcityper.language.symbols import PUNCTUATION, TALK_SYMBOLS, typable
+from bcityper.session.store import User
+
+MAX_IMPORTED_BYTES = 4_000_000
+
+
+class Vocabulary:
+    """One line of a text file for each message, oldest first."""
+
+    def __init__(self, user: User) -> None:
+        self._path = user.folder / "vocabulary.txt"
+
+    def texts(self) -> list[str]:
+        if not self._path.exists():
+            return []
+        return self._path.read_text(encoding="utf-8", errors="replace").splitlines()
+
+    def learnt_words(self) -> dict[str, int]:
+        """The words that the default language model does not know well, with their uses."""
+        return PersonalModel(load_language_model("default", TALK_SYMBOLS), self.texts()).learnt_words()
+
+    def add(self, text: str) -> None:
+        with self._lock(), open_to_append(self._path) as file:
+            file.write(f"{text.strip()}\n".encode())
+
+    def import_file(self, path: Path) -> int:
+        """Learn the lines of a text file that are new, and say how many they were."""
+        known = self.texts()
+        seen = set(known)
+        new = [line for line in map(str.strip, read_text(path).splitlines()) if line and line not in seen]
+        if len("\n".join(known + new).encode()) > MAX_IMPORTED_BYTES:
+            raise BcityperError(
+                f"With {path}, the learnt texts would pass {MAX_IMPORTED_BYTES / 1e6:g} MB. Import less."
+            )
+        if new:
+            self.add("\n".join(new))
+        return len(new)
+
+    def forget(self, word: str) -> int:
+        """Take every use of `word` out, and say how many there were."""
+        unwanted, count = _bare(word), 0
+
+        def erased(match: re.Match[str]) -> str:
+            nonlocal count
+            is_use = _bare(match.group()) in (unwanted, f"{unwanted}'s")
+            count += is_use
+            return "" if is_use else match.group()
+
+        with self._lock():
+            lines = [" ".join(re.sub(r"[\w'’]+", erased, line).split()) for line in self.texts()]
+            write_private(self._path, "".join(f"{line}\n" for line in lines if line).encode())
+        return count
+
+    def erase(self) -> None:
+        with self._lock():
+            self._path.unlink(missing_ok=True)
+
+    def _lock(self) -> FileLock:
+        return FileLock(private_folder(self._path.parent) / ".vocabulary.lock", timeout=5, mode=0o600)
+
+
+def transcribe(user: User, message: str, simulated: bool) -> None:
+    """Keep a finished message in the user's private transcript."""
+    with open_to_append(private_folder(user.folder) / "transcript.txt") as file:
+        file.write(f"{datetime.now():%Y-%m-%d %H:%M}  {'(simulated) ' * simulated}{message}\n".encode())
+
+
+def _bare(word: str) -> str:
+    return typable(word, TALK_SYMBOLS).strip(PUNCTUATION + "'")
