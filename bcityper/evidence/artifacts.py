@@ -13,7 +13,8 @@ MAD_TO_SD = 1.4826
 FLAT_BELOW = 0.1
 NOISY_ABOVE = 5.0
 CLIP_AT = 8.0
-PEAK_HALVES_WEIGHT_AT = 8.0
+PEAK_HALVES_WEIGHT_AT = 10.0
+OWN_NOISE_SHARE = 0.1
 RIDGE = 0.01
 
 
@@ -39,7 +40,9 @@ class Background:
         covariance = np.mean(scaled @ scaled.swapaxes(1, 2), axis=0) / scaled.shape[2]
         covariance += RIDGE * np.eye(len(covariance))
         neutral = (scaled[is_target].mean(axis=0) + scaled[~is_target].mean(axis=0)) / 2
-        return cls(amplitudes_uv, covariance, np.array(np.median(_power(scaled, covariance))), neutral)
+        return cls(
+            amplitudes_uv, covariance, np.array(np.median(_power(scaled - neutral, covariance))), neutral
+        )
 
     def faults(self, epochs: Epochs) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """Which channels of each epoch are flat, and which are noisy for most of it."""
@@ -56,17 +59,24 @@ class Background:
             alike = np.flatnonzero([each == pattern for each in patterns])
             good = working[alike[0]]
             if good.any():
-                weights[alike] = self._weigh(scaled[alike][:, good], good)
+                scaled[np.ix_(alike, good)], weights[alike] = self._quieten(scaled[alike][:, good], good)
             if not good.all():
                 scaled[alike] = self._fill_in(scaled[alike][:, good], good)
         peaks = np.max(np.abs(epochs.microvolts).max(axis=2) / self.amplitudes_uv * working, axis=1)
         return Cleaned(scaled, weights / (1 + (peaks / PEAK_HALVES_WEIGHT_AT) ** 4))
 
-    def _weigh(self, scaled: NDArray[np.float64], good: NDArray[np.bool_]) -> NDArray[np.float64]:
-        # Evidence falls with the noise power, estimated half from this epoch and half from the usual.
-        power = _power(scaled, self.covariance[np.ix_(good, good)]) / self.usual_power
-        # The classifier leans on contrasts between channels, which estimates only partly restore.
-        return 2 / (1 + power) * good.mean()
+    def _quieten(
+        self, scaled: NDArray[np.float64], good: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The epochs with any unusually loud spatial pattern turned down, and their weights."""
+        usual, deviations = self.covariance[np.ix_(good, good)], scaled - self.neutral[good]
+        power = _power(deviations, usual)
+        own = deviations @ deviations.swapaxes(1, 2) / (scaled.shape[2] * power[:, None, None] + 1e-9)
+        likely = (1 - OWN_NOISE_SHARE) * usual + OWN_NOISE_SHARE * own
+        # Evidence falls with the noise power, which is estimated half from this epoch and half from the usual.
+        # It also falls with each failed channel, since estimates only partly restore the contrasts.
+        weights = 2 / (1 + power / self.usual_power) * good.mean()
+        return self.neutral[good] + usual @ np.linalg.solve(likely, deviations), weights
 
     def _fill_in(self, scaled: NDArray[np.float64], good: NDArray[np.bool_]) -> NDArray[np.float64]:
         regression = np.linalg.solve(self.covariance[np.ix_(good, good)], self.covariance[good]).T

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bcityper.evidence.decoders import Decoder, Examples, Fit, LinearDecoder, QuadraticDecoder
-from bcityper.evidence.matched_filter import MatchedFilter, fit_matched_filters
+from bcityper.evidence.matched_filter import MatchedFilter, fit_matched_filter
 from bcityper.registry import Registry
 
 
@@ -72,7 +72,7 @@ def _xdawn_tangent() -> Any:
 CLASSIFIERS: Registry[Classifier] = Registry(
     "classifier",
     {
-        "auto": Classifier(fit_matched_filters, MatchedFilter),
+        "auto": Classifier(lambda examples: [fit_matched_filter(examples)], MatchedFilter),
         "pca-rda": Classifier(_fit_pca_rda, QuadraticDecoder, by_densities=True),
         "toeplitz-lda": _linear("ToeplitzLDA"),
         "shrinkage-lda": _linear("ShrinkageLDA"),

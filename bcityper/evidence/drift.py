@@ -9,8 +9,8 @@ from bcityper.evidence.matched_filter import MatchedFilter
 
 TARGET_SHARE = 0.1  # of flashes, as assumed until a selection settles
 MEMORY_FLASHES = 1500  # five minutes of flashing
-MAX_CALIBRATION_TARGETS = 100  # so that a long calibration can still be outweighed; it is never forgotten
-BASELINE_FLASHES = 500
+MAX_CALIBRATION_TARGETS = 200  # so that a long calibration can still be outweighed; it is never forgotten
+GUESS_WEIGHT = 0.5  # guesses tend to confirm the filter that made them, so they count less than facts
 MAX_UNSETTLED = 3000
 RETENTION = 1 - 1 / MEMORY_FLASHES
 
@@ -20,7 +20,7 @@ class _Seen:
     number: int
     coordinates: NDArray[np.float64]
     weight: float
-    guess: float  # the probability that it was a target
+    guess: float  # how much of a target it has been counted as
 
 
 class DriftTracker:
@@ -50,7 +50,9 @@ class DriftTracker:
         self._targets *= RETENTION
         odds = np.exp(ratio) * TARGET_SHARE / (1 - TARGET_SHARE)
         coordinates = np.tensordot(self._calibrated.filters, epoch - self._calibrated.baseline)
-        seen = self._unsettled[onset] = _Seen(self._flashes, coordinates, weight, odds / (1 + odds))
+        seen = self._unsettled[onset] = _Seen(
+            self._flashes, coordinates, weight, GUESS_WEIGHT * odds / (1 + odds)
+        )
         self._add(seen, seen.guess)
         if len(self._unsettled) > MAX_UNSETTLED:
             del self._unsettled[next(iter(self._unsettled))]

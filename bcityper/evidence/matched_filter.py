@@ -11,24 +11,26 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
+from scipy.interpolate import CubicSpline
 
 from bcityper.evidence.decoders import Examples
 from bcityper.evidence.toeplitz import block_toeplitz, class_means, lagged_covariances, taper
 
 MAX_SOURCES = 32
-MAX_WAVEFORMS = 20
+MAX_WAVEFORMS = 26
 MAX_COORDINATES = 160
 RIDGE = 0.01
 CROSS_TALK = 0.7  # how far covariances between different sources are trusted
-RESPONSE_POWER = 0.05  # expected, as a share of the noise power
+RESPONSE_POWER = 0.07  # expected, as a share of the noise power
 SOURCE_ROUNDS = 2
 # A response is brief early waves plus slow late ones: (width in s, times in s, relative sizes at those times).
 WAVES = (
     (0.025, (0.0, 0.05, 0.15, 0.35, 0.6, 0.9), (0.1, 0.3, 1.0, 1.0, 0.4, 0.2)),
     (0.07, (0.0, 0.1, 0.25, 0.6, 0.9), (0.05, 0.2, 1.0, 1.0, 0.4)),
 )
-DELAYS_S = np.linspace(-0.05, 0.05, 9)
-JITTERS_S = (0.005, 0.012, 0.025)  # of the brain and of the flashes' time stamps; cross-validation picks one
+# Now and then the brain, or a flash's time stamp, is early or late.
+DELAYS_S = np.linspace(-0.0375, 0.0375, 7)
+DELAY_SHARES = np.array([0.01, 0.02, 0.08, 0.78, 0.08, 0.02, 0.01])
 
 
 @dataclass(frozen=True)
@@ -39,21 +41,16 @@ class MatchedFilter:
     average: NDArray[np.float64]  # (coordinates,): of the targets, less the baseline
     count: NDArray[np.float64]  # (): the targets in that average
     aligners: NDArray[np.float64]  # (delays, samples, samples): `epoch @ aligner` undoes a delay
-    delay_shares: NDArray[np.float64]  # (delays,)
 
     def decide(self, epochs: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.logaddexp.reduce(self.by_delay(epochs), axis=1)
-
-    def by_delay(self, epochs: NDArray[np.float64]) -> NDArray[np.float64]:
-        """log p(epoch, delay | target) − log p(epoch | non-target), as (flashes, delays)."""
-        response = self.average * _trust(self.prior_variances, float(self.count))
+        """log p(epoch | target) − log p(epoch | non-target), over all delays of the response."""
+        response = self.average * self.prior_variances / (self.prior_variances + 1 / self.count)
         delayed = np.tensordot(response, self.filters, 1) @ self.aligners.swapaxes(1, 2)
         matches = np.tensordot(epochs - self.baseline, delayed, ((1, 2), (1, 2)))
-        return matches - response @ response / 2 + np.log(self.delay_shares)
+        return np.logaddexp.reduce(matches + np.log(DELAY_SHARES), axis=1) - response @ response / 2
 
 
-def fit_matched_filters(examples: Examples) -> list[MatchedFilter]:
-    """One filter for each of JITTERS_S."""
+def fit_matched_filter(examples: Examples) -> MatchedFilter:
     is_target, weights = examples.is_target, examples.weights
     means = class_means(examples.epochs, is_target, weights)
     count = 1 / (1 / weights[is_target].sum() + 1 / weights[~is_target].sum())
@@ -75,14 +72,7 @@ def fit_matched_filters(examples: Examples) -> list[MatchedFilter]:
     on_sources = (readers @ (prior_root @ axes / np.sqrt(variances))).T
     filters = unmixing.T @ on_sources.reshape(len(variances), len(unmixing), -1)
     average, aligners = np.tensordot(filters, means[1] - means[0]), _aligners(examples.times_s)
-    return [
-        MatchedFilter(means[0], filters, variances, average, np.array(count), aligners, shares / shares.sum())
-        for shares in _bell(DELAYS_S / np.array(JITTERS_S)[:, None])
-    ]
-
-
-def _trust(prior_variances: NDArray[np.float64], count: float) -> NDArray[np.float64]:
-    return prior_variances * count / (prior_variances * count + 1)
+    return MatchedFilter(means[0], filters, variances, average, np.array(count), aligners)
 
 
 def _noise_model(lagged: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -107,7 +97,9 @@ def _waveforms(times_s: NDArray[np.float64]) -> NDArray[np.float64]:
     covariance = np.zeros((len(times_s), len(times_s)))
     for width_s, at_s, sizes in WAVES:
         size = np.interp(times_s, at_s, sizes)
-        covariance += np.outer(size, size) * _bell(np.subtract.outer(times_s, times_s) / width_s)
+        covariance += np.outer(size, size) * np.exp(
+            -((np.subtract.outer(times_s, times_s) / width_s) ** 2) / 2
+        )
     variances, shapes = np.linalg.eigh(covariance * RESPONSE_POWER / len(WAVES))
     return (shapes * np.sqrt(np.maximum(variances, 0)))[:, -MAX_WAVEFORMS:]
 
@@ -131,11 +123,5 @@ def _fit_prior(
 
 
 def _aligners(times_s: NDArray[np.float64]) -> NDArray[np.float64]:
-    from scipy.interpolate import CubicSpline
-
     later_s = np.clip(times_s + DELAYS_S[:, None], times_s[0], times_s[-1])
     return CubicSpline(times_s, np.eye(len(times_s)))(later_s).swapaxes(1, 2)
-
-
-def _bell(deviations: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.exp(-(deviations**2) / 2)

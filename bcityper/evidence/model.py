@@ -38,6 +38,7 @@ class Model:
     channels: tuple[str, ...]  # those in use
     rate_hz: float  # of the calibration
     simulated: bool
+    offset_corrected: bool  # whether the onsets that it was trained on included a photodiode offset
     bad_channels: dict[str, str]  # "flat", "railed" or "noisy", by name
     notes: tuple[str, ...]  # what training left out, and why
     preprocessing: Preprocessing

@@ -35,6 +35,7 @@ class _Facts(Settings):
     channels: tuple[str, ...] = Field(min_length=1, max_length=MAX_CHANNELS)
     rate_hz: float = Field(gt=0)
     simulated: bool
+    offset_corrected: bool
     bad_channels: dict[str, Literal["flat", "railed", "noisy"]]
     notes: tuple[str, ...]
     preprocessing: Preprocessing

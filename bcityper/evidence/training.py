@@ -61,6 +61,7 @@ def compare(
             channels=data.channels,
             rate_hz=float(recordings[-1].raw.info["sfreq"]),
             simulated=recordings[-1].simulated,
+            offset_corrected=recordings[-1].offset_corrected,
             bad_channels=data.bad_channels,
             notes=data.notes,
             preprocessing=preprocessing,
