@@ -10,7 +10,7 @@ from bcityper.language.guesses import LONGEST_WORD, mixed, prefix_probabilities,
 from bcityper.language.lexicon import WeightedWords
 from bcityper.language.model import LanguageModel
 
-ADVICE_WEIGHT = 0.5
+ADVICE_WEIGHT = 0.55
 KEPT_ADVICE = 1000
 CONTEXT_READ = 200  # characters; a large model is given no more
 
@@ -52,8 +52,12 @@ class AdvisedModel(LanguageModel):
 
     def advise(self, advice: Advice) -> None:
         """Changes the probabilities within the one word that follows `advice.context`."""
-        alphabet = set(self.symbols)
-        guesses = {guess: share for guess, share in advice.guesses.items() if alphabet.issuperset(guess)}
+        guesses: dict[str, float] = {}
+        for guess, share in advice.guesses.items():
+            # Where there is an apostrophe to type, the typist may still leave it out.
+            spellings = [one for one in (guess, guess.replace("'", "")) if not one.strip(self.symbols)]
+            for spelling in spellings:
+                guesses[spelling] = guesses.get(spelling, 0.0) + share / len(spellings)
         self._advice[_key(advice.context)] = guesses, WeightedWords.of(guesses, self.symbols)
         if len(self._advice) > KEPT_ADVICE:
             del self._advice[next(iter(self._advice))]
@@ -65,7 +69,7 @@ class AdvisedModel(LanguageModel):
         base = self.base.probabilities(text)
         context, prefix = split_word(text)
         advice = self._advice.get(_key(context))
-        if advice is None or len(prefix) > LONGEST_WORD or not set(prefix).issubset(self.symbols):
+        if advice is None or len(prefix) > LONGEST_WORD or prefix.strip(self.symbols):
             return base
         guesses, words = advice
         foreseen = prefix_probabilities(self.base, context, prefix)
