@@ -6,6 +6,7 @@ from typing import Any
 from bcityper.acquisition.lsl import load_lsl
 
 MAX_CHANNELS = 1024
+RATE_LIMITS_HZ = (50, 20_000)
 MAKER = "bcityper"  # begins the manufacturer of all our streams, none of which is a person's live EEG
 PRIVATE_PREFIX = "bcityper-private-"  # names a stream that a run sends to itself
 
@@ -38,19 +39,27 @@ class Description:
             channels = []
         acquisition = desc.child("acquisition")
         return cls(
-            name=info.name(),
-            type=info.type(),
+            name=_printable(info.name()),
+            type=_printable(info.type()),
             rate_hz=info.nominal_srate(),
             channels=count,
-            labels=tuple((one.child_value("label") or one.child_value("name")).strip() for one in channels),
-            units=tuple(one.child_value("unit").strip() for one in channels),
-            types=tuple(one.child_value("type").strip() for one in channels),
-            manufacturer=desc.child_value("manufacturer") or acquisition.child_value("manufacturer"),
-            serial_number=acquisition.child_value("serial_number"),
-            source_id=info.source_id(),
-            host=info.hostname(),
+            labels=tuple(_child(one, "label") or _child(one, "name") for one in channels),
+            units=tuple(_child(one, "unit") for one in channels),
+            types=tuple(_child(one, "type") for one in channels),
+            manufacturer=_child(desc, "manufacturer") or _child(acquisition, "manufacturer"),
+            serial_number=_child(acquisition, "serial_number"),
+            source_id=_printable(info.source_id()),
+            host=_printable(info.hostname()),
             numeric=info.channel_format() != load_lsl().cf_string,
         )
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.name, self.host
+
+    @property
+    def too_large(self) -> bool:
+        return self.channels > MAX_CHANNELS or self.rate_hz > RATE_LIMITS_HZ[1]
 
     def open_outlet(self) -> Any:
         """A pylsl.StreamOutlet that declares all this. It closes when the last reference to it goes."""
@@ -66,3 +75,12 @@ class Description:
         if self.types:
             info.set_channel_types(list(self.types))
         return pylsl.StreamOutlet(info)
+
+
+def _child(element: Any, name: str) -> str:
+    return _printable(element.child_value(name))
+
+
+def _printable(text: str) -> str:
+    """A stream's words come from another program, and must not steer the terminal."""
+    return "".join(filter(str.isprintable, text)).strip()

@@ -60,7 +60,8 @@ def examine(info: Any, profile: str | Path | None = None, own: bool = False) -> 
     if description.name.startswith(PRIVATE_PREFIX) and not own:
         return Stream(info, description, reason="It is a simulation that another run of bcityper is using.")
     try:
-        description = Description.from_info(load_lsl().StreamInlet(info, recover=False).info(ANSWER_S))
+        if not description.too_large:  # even to ask, liblsl sets aside seconds of samples
+            description = Description.from_info(inquire(info).info(ANSWER_S))
     except RuntimeError:  # pylsl's TimeoutError and LostError
         reason = (
             f"It does not answer. A firewall on {description.host} may be blocking TCP ports 16572-16604."
@@ -71,6 +72,11 @@ def examine(info: Any, profile: str | Path | None = None, own: bool = False) -> 
         return Stream(info, description, chosen.layout(description, headset), note=chosen.note)
     except BcityperError as error:
         return Stream(info, description, reason=str(error))
+
+
+def inquire(info: Any) -> Any:
+    """An inlet for questions, not for samples."""
+    return load_lsl().StreamInlet(info, max_buflen=1, recover=False)
 
 
 def find_headset(
@@ -96,9 +102,8 @@ def pick(streams: list[Stream], name: str | None = None, profile: str | Path | N
         raise BcityperError(f"The stream '{name}' cannot be used. {named[0].reason}")
     if not usable:
         return None
-    places = [(stream.description.name, stream.description.host) for stream in streams]
-    own = usable[0].description
-    return replace(usable[0], has_twin=places.count((own.name, own.host)) > 1)
+    places = [stream.description.place for stream in streams]
+    return replace(usable[0], has_twin=places.count(usable[0].description.place) > 1)
 
 
 def no_headset_message(network: bool, streams: list[Stream] | None = None, name: str | None = None) -> str:

@@ -109,9 +109,9 @@ class LslSource:
             self._closing.wait(POLL_S)
             return False
         try:
+            correction_s = self._inlet.time_correction(CONNECT_S)
             samples, stamps_s = self._inlet.pull_chunk(POLL_S, min_samples=1)
             arrived_s = self.arrival_time()
-            correction_s = self._inlet.time_correction(CONNECT_S)
         except RuntimeError:  # pylsl's LostError and TimeoutError
             self._inlet = None
             return False

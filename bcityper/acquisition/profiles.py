@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from bcityper.acquisition.description import MAKER, MAX_CHANNELS, Description
+from bcityper.acquisition.description import MAKER, MAX_CHANNELS, RATE_LIMITS_HZ, Description
 from bcityper.acquisition.source import Layout
 from bcityper.errors import BcityperError, suggest
 from bcityper.settings import Settings, builtin_files, load_settings
@@ -16,7 +16,6 @@ from bcityper.sites import canonical_site
 
 FOLDER = "calibration/headsets"
 GENERIC = "generic"
-RATE_LIMITS_HZ = (50, 20_000)
 
 _VOLTS_PER_UNIT = {
     **dict.fromkeys(["", "microvolt", "uv", "μv"], 1e-6),  # LSL's convention, if none is declared

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from bcityper.acquisition.discovery import ANSWER_S, SEARCH_S, Found, Stream, examine
+from bcityper.acquisition.description import Description
+from bcityper.acquisition.discovery import ANSWER_S, SEARCH_S, Found, Stream, examine, inquire
 from bcityper.acquisition.lsl import load_lsl
 from bcityper.acquisition.profiles import choose_profile
 
@@ -15,11 +16,10 @@ def find_again(lost: Found, lost_uid: str, silent_since_s: float) -> tuple[Strea
 
     `silent_since_s` is on LSL's clock.
     """
-    own = lost.description
     infos = load_lsl().resolve_streams(QUICK_SEARCH_S if lost.layout.simulated else SEARCH_S)
     itself, relaunched = [], []
     for info in infos:
-        if (info.name(), info.hostname()) != (own.name, own.host):
+        if Description.from_info(info).place != lost.description.place:
             continue
         stream = examine(info, lost.profile, own=True)
         columns = _columns_in(stream, lost)
@@ -53,4 +53,4 @@ def _columns_in(stream: Stream, lost: Found) -> list[int] | None:
 
 
 def _started_s(info: Any) -> float:
-    return info.created_at() + load_lsl().StreamInlet(info, recover=False).time_correction(ANSWER_S)
+    return info.created_at() + inquire(info).time_correction(ANSWER_S)

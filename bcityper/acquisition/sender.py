@@ -44,6 +44,7 @@ class Sender:
         self._clock = clock
         self._feed = feed
         self._outlet: Any = None
+        self._labels: tuple[str, ...] | None = None
         self._receiver: LslSource | None = None
         self._followed_s = self._delivered_s = clock.now()
         self._closing = threading.Event()
@@ -64,6 +65,8 @@ class Sender:
     @contextmanager
     def connected(self, sink: Callable[[Chunk], None]) -> Iterator[LslSource]:
         """A source that receives this very outlet. An accelerated clock then waits for it."""
+        if self._outlet is None:
+            raise BcityperError("The synthetic headset is off from the start. Give a time, like relaunch@10.")
         infos = load_lsl().resolve_byprop("uid", self._outlet.get_info().uid(), timeout=CONNECT_S)
         streams = [examine(info, own=True) for info in infos]
         if not (found := pick(streams, self.name)):
@@ -72,10 +75,10 @@ class Sender:
                 "Let Python through the firewall, or close some of the other LSL programs."
             )
         with closing(LslSource(found, self._clock, sink)) as source:
+            self._outlet.wait_for_consumers(PATIENCE_S)
             if isinstance(self._clock, AcceleratedClock):
                 source.arrival_time = lambda: self._delivered_s
                 self._receiver, self.sent_samples = source, 0
-                self._await_listener()
             try:
                 yield source
             finally:
@@ -110,22 +113,23 @@ class Sender:
 
     def _open_or_close(self, now_s: float) -> None:
         labels = self._feed.labels(now_s)
-        if labels is None:
-            self._outlet = None
-        elif self._outlet is None:
-            self._outlet = Description(
-                self.name,
-                "EEG",
-                self._feed.rate_hz,
-                len(labels),
-                labels if any(labels) else (),
-                units=("microvolts",) * len(labels),
-                types=("EEG",) * len(labels),
-                manufacturer=f"{MAKER} {self._feed.kind}",
-                source_id=uuid.uuid4().hex,  # new at each launch, as from the DSI bridge
-            ).open_outlet()
-            self._await_listener()
+        if labels == self._labels:
+            return
+        self._labels, self._outlet = labels, None
+        if labels:
+            self._outlet = self._describe(labels).open_outlet()
+            if self._receiver:
+                self._outlet.wait_for_consumers(PATIENCE_S)
 
-    def _await_listener(self) -> None:
-        if self._receiver:
-            self._outlet.wait_for_consumers(PATIENCE_S)
+    def _describe(self, labels: tuple[str, ...]) -> Description:
+        return Description(
+            self.name,
+            "EEG",
+            self._feed.rate_hz,
+            len(labels),
+            labels if any(labels) else (),
+            units=("microvolts",) * len(labels),
+            types=("EEG",) * len(labels),
+            manufacturer=f"{MAKER} {self._feed.kind}",
+            source_id=uuid.uuid4().hex,  # new at each launch, as from the DSI bridge
+        )

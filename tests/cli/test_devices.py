@@ -11,7 +11,7 @@ def test_with_no_stream_it_gives_the_diagnosis(cli):
 
 
 def test_it_says_why_a_stream_is_unusable_and_shows_a_profile_fixing_it(cli, tmp_path):
-    outlet = Description("Amp [bold]", "EEG", 250, 2).open_outlet()
+    outlet = Description("Amp\t [bold]", "EEG", 250, 2).open_outlet()
     profile = tmp_path / "amp.yaml"
     profile.write_text("rename: {1: Cz}", encoding="utf-8")
     try:

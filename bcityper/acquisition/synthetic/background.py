@@ -12,7 +12,7 @@ ALPHA_UV = 6.0
 ALPHA_HZ = 10.0
 SENSOR_UV = 1.0
 MAINS_UV = 3.0
-MAINS_HZ = 60.0
+MAINS_HZ = 60.03  # never quite 60, or it would be locked to the flashes
 BLINK_UV = 110.0
 BLINK_S = 0.35
 BLINKS_PER_S = 0.15
@@ -41,13 +41,13 @@ class Background:
         self._pink = _Noise(_pink_filter(), len(head.scalp), rng)
         self._alpha_patterns = ALPHA_UV * np.array([head.spread(x, -0.65, 0.45) for x in (-0.3, 0.3)])
         self._alpha = _Noise(signal.tf2sos(*signal.iirpeak(ALPHA_HZ, Q=8, fs=RATE_HZ)), 2, rng)
-        hum = np.sin(2 * np.pi * MAINS_HZ * np.arange(BLOCK) / RATE_HZ)  # a block holds whole cycles
-        self._mains = np.outer(hum, MAINS_UV * rng.uniform(0.5, 1.5, len(head.scalp)))
+        self._mains_pattern = MAINS_UV * rng.uniform(0.5, 1.5, len(head.scalp))
         self._blink = np.outer(np.hanning(round(BLINK_S * RATE_HZ)) ** 2, BLINK_UV * head.spread(0, 1, 0.38))
 
-    def block(self) -> NDArray[np.float64]:
+    def block(self, times_s: NDArray[np.float64]) -> NDArray[np.float64]:
         """The next (BLOCK, sites) microvolts."""
-        eeg = self._pink.block() @ self._mixing + self._alpha.block() @ self._alpha_patterns + self._mains
+        eeg = self._pink.block() @ self._mixing + self._alpha.block() @ self._alpha_patterns
+        eeg += np.outer(np.sin(2 * np.pi * MAINS_HZ * times_s), self._mains_pattern)
         eeg += self._rng.normal(0, SENSOR_UV, eeg.shape)
         blinks = self._rng.poisson(BLINKS_PER_S * BLOCK / RATE_HZ)
         for start in self._rng.integers(BLOCK - len(self._blink), size=blinks):

@@ -80,8 +80,8 @@ class EegGenerator:
 
     def _block(self, first: int) -> NDArray[np.float64]:
         block = np.zeros((BLOCK, len(self.labels)))
-        block[:, self._columns] = self._background.block()
         times_s = (first + np.arange(BLOCK)) / RATE_HZ
+        block[:, self._columns] = self._background.block(times_s)
         for fault in self._faults.during(times_s[0], times_s[-1]):
             covered = np.flatnonzero(fault.covers(times_s))
             self._disturb(block, covered, fault, times_s[covered] - fault.start_s)

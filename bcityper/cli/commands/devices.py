@@ -54,5 +54,4 @@ def _paragraph(stream: "Stream") -> str:
         lines += [f"Not decoded: {' '.join(unused)}"] if unused else []
     else:
         lines.append(f"Not usable. {stream.reason}")
-    # A stream's words come from another program, and must not steer the terminal.
-    return "\n  ".join("".join(filter(str.isprintable, line)).strip() for line in lines)
+    return "\n  ".join(line.strip() for line in lines)
