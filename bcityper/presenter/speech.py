@@ -4,10 +4,12 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bcityper.files import private_folder
 from bcityper.presenter.sounds import NO_SPEAKER, NO_VOICE
 
 MAX_CHARACTERS = 2000  # over two minutes of speech
@@ -32,7 +34,8 @@ class Voice:
     """Speaks messages in order. With `wav_folder`, each sound is written there instead of played."""
 
     def __init__(self, wav_folder: Path | None = None) -> None:
-        self._wav_folder = wav_folder
+        self._wav_folder = wav_folder and private_folder(wav_folder)
+        self._opened = f"{datetime.now(UTC):%Y%m%d-%H%M%S}"  # in the WAVs' names, so earlier ones are kept
         self._numbers = count(1)
         self._problem: str | None = None
         self._messages = ThreadPoolExecutor(1, "speech")
@@ -59,7 +62,7 @@ class Voice:
     def _make(self, sound: str, text: str, number: int) -> None:
         # -P keeps the working folder off the import path. The text is private: it goes by pipe.
         command = [sys.executable, "-P", "-m", "bcityper.presenter.sounds", sound]
-        wav = [str(self._wav_folder / f"{number:04}-{sound}.wav")] if self._wav_folder else []
+        wav = [str(self._wav_folder / f"{self._opened}-{number:04}-{sound}.wav")] if self._wav_folder else []
         try:
             with TemporaryDirectory(prefix="bcityper-") as scratch:
                 outcome = subprocess.run(

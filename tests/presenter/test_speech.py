@@ -38,7 +38,7 @@ def test_messages_are_spoken_in_order_and_stay_text(tmp_path, installed_voice, m
     voice.say("  ")
     voice.say("--help $(touch made) <silence msec='60000'/> [[slnc 60000]] café")
     voice.close()
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["0001-speech.wav", "0002-speech.wav"]
+    assert sorted(path.name[-15:] for path in tmp_path.iterdir()) == ["0001-speech.wav", "0002-speech.wav"]
     (short_s, loudness), (long_s, _) = map(heard, sorted(tmp_path.iterdir()))
     assert 0.2 < short_s < 2 < long_s < 20
     assert loudness > 0.01
@@ -47,11 +47,11 @@ def test_messages_are_spoken_in_order_and_stay_text(tmp_path, installed_voice, m
 
 def test_with_no_voice_the_call_for_help_is_still_loud_and_the_cure_is_named(tmp_path, without):
     without("pyttsx3")
-    voice = Voice(tmp_path)
+    voice = Voice(tmp_path / "new")
     voice.say("hello")
     voice.alert()
     voice.close()
-    (alarm,) = tmp_path.glob("*.wav")
+    (alarm,) = tmp_path.glob("new/*.wav")
     length_s, loudness = heard(alarm)
     assert length_s > 3
     assert loudness > 0.7
