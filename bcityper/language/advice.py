@@ -65,6 +65,9 @@ class AdvisedModel(LanguageModel):
     def knows(self, word: str) -> bool:
         return self.base.knows(word)
 
+    def chance_of_end(self, text: str) -> float:
+        return self.base.chance_of_end(text)
+
     def probabilities(self, text: str) -> np.ndarray:
         base = self.base.probabilities(text)
         context, prefix = split_word(text)

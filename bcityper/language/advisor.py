@@ -132,8 +132,8 @@ def _from_hub(name: str, download: bool) -> Path:
             raise BcityperError(
                 f"'{name}' could not be downloaded. Check the name and the network."
             ) from error
-        option = "" if name == DEFAULT_LARGE_MODEL else f" {name}"
+        fetch = "Add --download" if name == DEFAULT_LARGE_MODEL else f"Run 'hf download {name}'"
         raise BcityperError(
             f"'{name}' is neither a folder nor a model on this computer.\n"
-            f"To download it, run: bcityper download-language{option}"
+            f"{fetch} to fetch it from huggingface.co."
         ) from error

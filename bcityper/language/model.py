@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from bcityper.language.advice import Advice
 
 FAMILIAR_BITS = 16
+USUAL_CHANCE_OF_END = 0.15
 
 
 class LanguageModel(ABC):
@@ -35,6 +36,10 @@ class LanguageModel(ABC):
             math.log2(self.probabilities(after + continuation[:at])[self.symbols.index(symbol)])
             for at, symbol in enumerate(continuation)
         )
+
+    def chance_of_end(self, text: str) -> float:
+        """The probability that the message is complete, for a `text` that is empty or ends in a space."""
+        return USUAL_CHANCE_OF_END if text else 0.0
 
     def knows(self, word: str) -> bool:
         """Whether `word` is cheap to type without having been learnt from the typist."""

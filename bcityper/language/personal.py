@@ -58,6 +58,9 @@ class PersonalModel(LanguageModel):
     def advise(self, advice: "Advice") -> None:
         self.base.advise(advice)
 
+    def chance_of_end(self, text: str) -> float:
+        return self.base.chance_of_end(text)
+
     def probabilities(self, text: str) -> np.ndarray:
         base = self.base.probabilities(text)
         context, prefix = split_word(text)

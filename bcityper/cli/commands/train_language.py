@@ -16,6 +16,8 @@ def train_language(
     ] = None,
 ) -> Result:
     """Make a language model from your own text, in your own alphabet."""
+    import yaml
+
     from bcityper.files import write_private
     from bcityper.language.phrases import read_text
     from bcityper.language.training import MAX_TEXT_BYTES, train_language_model
@@ -36,11 +38,6 @@ def train_language(
     return Result(
         data | {"bits_per_character": bits},
         f"Made {output} from {trained.characters:,} characters.{score}\n"
-        f"To type with it, save these lines as a YAML file, and give that to --protocol:\n\n{_as_yaml(protocol)}",
+        "To type with it, save these lines as a YAML file, and give that to --protocol:\n\n"
+        + yaml.safe_dump(protocol, allow_unicode=True, sort_keys=False, width=1000).rstrip(),
     )
-
-
-def _as_yaml(values: dict[str, str]) -> str:
-    import yaml
-
-    return yaml.safe_dump(values, allow_unicode=True, sort_keys=False, width=1000).rstrip()
