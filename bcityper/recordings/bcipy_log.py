@@ -23,10 +23,11 @@ _SMALLEST_RATIO = 5e-6  # it rounds evidence to five decimals, which can leave a
 
 def has_bcipy_log(folder: str | Path) -> bool:
     """Whether `folder` is a BciPy session in which something was typed. Calibrations have the file too."""
-    path = Path(folder, SESSION_FILE)
-    if not (path.is_file() and sample_file(Path(folder))):
+    samples = sample_file(Path(folder))
+    if samples is None or not samples.with_name(SESSION_FILE).is_file():
         return False
-    return any(inquiry.phrase is not None for inquiry in bcipy_json.read_session(path).inquiries)
+    inquiries = bcipy_json.read_session(samples.with_name(SESSION_FILE)).inquiries
+    return any(inquiry.phrase is not None for inquiry in inquiries)
 
 
 def read_bcipy_log(folder: str | Path) -> TypingLog:
@@ -38,7 +39,7 @@ def read_bcipy_log(folder: str | Path) -> TypingLog:
             f"{folder} is not a whole BciPy copy-phrase session. "
             f"Give a folder with raw_data.csv, triggers.txt and a {SESSION_FILE} that holds inquiries."
         )
-    session, recorded = bcipy_json.read_session(folder / SESSION_FILE), read_bcipy_session(samples)
+    session, recorded = bcipy_json.read_session(samples.with_name(SESSION_FILE)), read_bcipy_session(samples)
     triggers, inquiries = recorded.triggers, session.inquiries
     kept = [trigger.is_flash and has_eeg for trigger, has_eeg in zip(triggers, recorded.has_eeg, strict=True)]
     flash_of = [count - 1 if is_kept else None for is_kept, count in zip(kept, accumulate(kept), strict=True)]

@@ -139,7 +139,7 @@ def convert_parameters(path: Path, bases: dict[str, Settings]) -> Conversion:
     given = read_parameters(path)
     # Where a version has both names, the old one is what its copy-phrase task reads.
     spelling = {name: name for name in given} | {new: old for old, new in _OLD_NAMES.items() if old in given}
-    conversion, used = Conversion(), set()
+    conversion, used = Conversion(), set[str]()
     for rule in _RULES:
         if all(source in spelling for source in rule.sources):
             values = {spelling[source]: given[spelling[source]] for source in rule.sources}

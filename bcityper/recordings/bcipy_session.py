@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 COUNTER_COLUMN = "timestamp"  # counts samples, whatever its name says
 SESSION_FILE = "session.json"
 TRIGGERS_FILE = "triggers.txt"
+COMPANION_FILES = (TRIGGERS_FILE, SESSION_FILE, "devices.json", "parameters.json")
 DEFAULT_STATIC_OFFSET_S = 0.1
 
 _SAMPLE_FILES = ("raw_data.csv", "raw_data.csv.gz")
@@ -37,7 +38,9 @@ class BcipySession:
     has_eeg: list[bool]  # for each trigger
 
 
-def sample_file(folder: Path) -> Path | None:
+def sample_file(path: Path) -> Path | None:
+    """The EEG file of the session that `path` is, or is one of the files of."""
+    folder = path.parent if path.name in (*_SAMPLE_FILES, *COMPANION_FILES) else path
     return next((folder / name for name in _SAMPLE_FILES if (folder / name).exists()), None)
 
 

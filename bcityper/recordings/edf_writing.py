@@ -48,6 +48,11 @@ def write_edf(raw: "mne.io.BaseRaw", path: Path) -> None:
     ).write(path)
 
 
+def coarsest_step_uv(raw: "mne.io.BaseRaw") -> float:
+    """The resolution that EDF leaves the widest EEG channel. A start-up transient can make it useless."""
+    return float(np.ptp(raw.get_data("eeg"), axis=1).max()) * 1e6 / 0xFFFF
+
+
 def _signal(name: str, kind: str, values: NDArray[np.float64], rate_hz: float) -> "edfio.EdfSignal":
     import edfio
 

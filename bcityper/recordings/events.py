@@ -28,7 +28,7 @@ _USUAL_NAMES = {
     "ovtkstimulationidnontarget": NONTARGET,
 }
 # BrainVision puts the kind of marker before its name; mne-bids puts the code or letter after it.
-_DECORATED = re.compile(r"(?:(?:stimulus|comment|marker)/)?(.*?)(?:/(?:\d+|.))?", re.IGNORECASE | re.DOTALL)
+_DECORATIONS = re.compile(r"^(stimulus|comment|marker)/|/(\d+|.)$", re.IGNORECASE)
 _OPENVIBE_ONSETS = ("32779", "OVTK_StimulationId_VisualStimulationStart")
 _LISTED_EVENTS = 15
 
@@ -115,7 +115,7 @@ def _meanings(names: set[str], targets: set[str], nontargets: set[str]) -> dict[
     chosen = {TARGET: targets, NONTARGET: nontargets}
     meanings = {name: BOUNDARY for name in names if name.startswith("New Segment/")}
     for name in names:
-        if label := _USUAL_NAMES.get(plain(_DECORATED.sub(r"\1", name))):
+        if label := _USUAL_NAMES.get(plain(_DECORATIONS.sub("", name))):
             meanings[name] = f"{name} (not chosen)" if chosen[label] else label
     return meanings | {name: label for label, own in chosen.items() for name in own}
 

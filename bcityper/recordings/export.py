@@ -29,7 +29,7 @@ def export_recording(
     file_format: str,
     *,
     anonymise: bool = False,
-    subject: str = "01",
+    subject: str | None = None,
 ) -> Recording:
     """Write a file (fif, edf) or a folder (bids, csv), and give back what went into it."""
     file_format = format_of(destination, file_format)

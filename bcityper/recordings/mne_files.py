@@ -16,11 +16,15 @@ PADDING = "BAD_ACQ_SKIP"  # MNE's name for samples that only fill an EDF file's 
 _EDF_SUFFIXES = (".edf", ".bdf")
 # MNE goes on with what is left of a file that is cut short, and only warns.
 _SIGNS_OF_DAMAGE = r"Invalid tag|Number of records from the header"
+# BrainVision states no length, so only its markers tell. One stray marker at the end is common.
+_SIGN_OF_SHORT_BRAINVISION = r"Omitted (?!1 )\d+ annotation"
 
 
 def read_mne_file(path: Path) -> "mne.io.BaseRaw":
     import mne
 
+    if path.suffix in (".eeg", ".vmrk") and path.with_suffix(".vhdr").exists():
+        path = path.with_suffix(".vhdr")
     options = {"infer_types": True} if path.suffix.lower() in _EDF_SUFFIXES else {}
     return load_checked(path, lambda: mne.io.read_raw(path, verbose="warning", **options))
 
@@ -37,9 +41,11 @@ def load_checked(path: Path, open_raw: Callable[[], "mne.io.BaseRaw"]) -> "mne.i
     with warnings.catch_warnings(), mne.utils.catch_logging():
         warnings.simplefilter("ignore")
         warnings.filterwarnings("error", _SIGNS_OF_DAMAGE)
+        if path.suffix.lower() == ".vhdr":
+            warnings.filterwarnings("error", _SIGN_OF_SHORT_BRAINVISION)
         try:
             raw = open_raw()
-            check_count(path, int(raw.n_times) * len(raw.ch_names), MAX_VALUES, "values")
+            check_count(path, int(raw.n_times) * len(raw.get_channel_types()), MAX_VALUES, "values")
             raw.load_data(verbose="error")
             if path.suffix.lower() in _EDF_SUFFIXES:
                 _check_continuous(path)

@@ -16,7 +16,6 @@ from bcityper.recordings.xdf import read_xdf
 
 _FORMATS = "a BciPy session, DSI-Streamer CSV, XDF, BIDS, FIF, EDF, BDF, BrainVision, GDF or EEGLAB"
 _FOLDER_FORMATS = (".mff", ".ds", ".mefd")  # which MNE opens
-_BCIPY_COMPANIONS = ("triggers.txt", "session.json", "devices.json", "parameters.json")
 
 
 def read_foreign(
@@ -59,7 +58,7 @@ def _read_folder(folder: Path) -> Recording:
         return bcipy_session.read_bcipy_session(samples).recording
     if files := bids_files(folder):
         return _read_bids(folder, files)
-    if any((folder / name).exists() for name in _BCIPY_COMPANIONS):
+    if any((folder / name).exists() for name in bcipy_session.COMPANION_FILES):
         raise BcityperError(
             f"{folder} looks like a BciPy session without its EEG. Put its raw_data.csv there."
         )
@@ -68,7 +67,7 @@ def _read_folder(folder: Path) -> Recording:
 
 
 def _read_file(path: Path, name: str, suffix: str) -> Recording:
-    if path.name in _BCIPY_COMPANIONS:
+    if path.name in bcipy_session.COMPANION_FILES:
         return _read_folder(path.parent)
     if files := bids_files(path):
         return _read_bids(path, files)

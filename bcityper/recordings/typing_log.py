@@ -41,5 +41,4 @@ class TypingLog:
 
 
 def _distance(text: str, phrase: str) -> int:
-    shared = commonprefix([text, phrase])  # noqa: RUF071 (by character is what is wanted)
-    return len(text) + len(phrase) - 2 * len(shared)
+    return len(text) + len(phrase) - 2 * len(commonprefix([text, phrase]))

@@ -3,6 +3,8 @@ import gzip
 import numpy as np
 import pytest
 
+from bcityper.acquisition.description import Description
+from bcityper.acquisition.profiles import load_profile
 from bcityper.errors import BcityperError
 from bcityper.recordings.reading import read_foreign
 from tests.recordings.files import STREAMER_CHANNELS, noise, streamer_rows, write_rows
@@ -112,3 +114,10 @@ def test_the_csv_and_edf_of_one_real_run_agree(shared_data):
     assert len(csv.ch_names) == 19
     np.testing.assert_allclose(csv.get_data()[:, : edf.n_times], edf.get_data(), atol=0.7e-6)  # two EDF steps
     assert csv.get_data("Pz")[0, 0] == pytest.approx(-(319.5 + 135.3) / 2 * 1e-6)
+
+
+def test_a_file_has_the_sites_that_the_live_stream_has(shared_data):
+    labels = "P3 C3 F3 Fz F4 C4 P4 Cz Pz Fp1 Fp2 T3 T5 O1 O2 X3 X2 F7 F8 X1 A2 T6 T4 TRG"
+    live = Description("WS-default", "EEG", 300, 24, tuple(labels.split()))
+    raw = read_foreign(shared_data / "files/dsi-streamer/rest_raw.csv").raw.pick("eeg")
+    assert set(raw.ch_names) == set(load_profile("dsi-24").layout(live, "dsi-24").scalp)

@@ -87,8 +87,9 @@ def test_bids_is_valid_and_grows_by_subjects_and_runs(tmp_path):
         "sub-ann_task-p300_run-01_eeg",
     ]
     assert json.loads((root / "dataset_description.json").read_text())["GeneratedBy"][0]["Name"] == "bcityper"
-    with pytest.raises(BcityperError, match="--subject"):
-        export(tmp_path, recording, "bids", subject="../x")
+    for subject in (None, "../x"):
+        with pytest.raises(BcityperError, match="--subject"):
+            export(tmp_path, recording, "bids", subject=subject)
 
 
 @pytest.mark.parametrize("file_format", ENDINGS)
@@ -179,7 +180,7 @@ def test_an_anonymous_fif_does_not_name_the_computer(tmp_path, monkeypatch):
 def test_anonymising_a_typing_session_leaves_no_flash_and_no_text(tmp_path, cli, monkeypatch, file_format):
     session = write_copy_phrase(tmp_path / "Zelda_17_Mar", "ZQ", STEPS)
     monkeypatch.chdir(tmp_path)
-    result = cli("export", session, "--format", file_format, "--anonymize")
+    result = cli("export", session / "raw_data.csv", "--format", file_format, "--anonymize")
     assert (result["path"], result["flashes"]) == (f"anonymous{ENDINGS[file_format]}", 0)
     if file_format == "csv":
         assert [rows(table) for table in (tmp_path / result["path"]).iterdir()] == [[], []]
@@ -203,3 +204,10 @@ def test_the_command_takes_its_format_from_the_suffix_and_maps_events(tmp_path, 
     assert (result["format"], result["flashes"]) == ("edf", 2)
     assert "Did you mean 'edf'" in cli("export", path, "--format", "edff")["error"]
     assert "must end in .fif" in cli("export", path, tmp_path / "b.edf", "--format", "fif")["error"]
+
+
+def test_the_command_says_when_edf_is_too_coarse(tmp_path, cli):
+    raw = plain_raw()
+    raw[1, :10] = 0.65535  # volts: an amplifier's start-up transient
+    raw.save(tmp_path / "a_raw.fif", verbose="error")
+    assert "10.0 µV" in cli("export", tmp_path / "a_raw.fif", tmp_path / "a.edf")["notes"][0]

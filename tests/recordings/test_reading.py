@@ -153,14 +153,19 @@ def test_an_empty_or_wrong_file_is_named_in_two_lines(tmp_path, name, content):
         lambda folder: saved(folder, plain_raw(EVENTS)),
         lambda folder: saved(folder, plain_raw(EVENTS), "a_raw.fif.gz"),
         lambda folder: saved(folder, plain_raw(EVENTS), "a.edf"),
-        lambda folder: saved(folder, plain_raw([(2590, "Target")]), "a.vhdr").with_suffix(".eeg"),
+        lambda folder: saved(folder, plain_raw([(2500, "Target"), (2590, "x")]), "a.vhdr").with_suffix(
+            ".eeg"
+        ),
         lambda folder: write_rows(folder / "a.csv", streamer_rows()),
-        lambda folder: write_xdf(folder / "a.xdf", xdf_stream("a", "EEG", 300, range(900), noise(900, 2))),
+        lambda folder: write_xdf(
+            folder / "a.xdf", xdf_stream("a", "EEG", 300, np.arange(900) / 300, noise(900, 2))
+        ),
     ],
 )
 def test_a_file_that_is_cut_short_is_refused(tmp_path, write, kept):
     path = write(tmp_path)
     content = path.read_bytes()
+    assert read_foreign(path).raw.n_times >= 600
     path.write_bytes(content[: int(len(content) * kept)])
     with pytest.raises(BcityperError, match="cut short"):
         read_foreign(path)

@@ -6,6 +6,8 @@ import typer
 
 from bcityper.cli.context import Context, Result
 
+_COARSE_UV = 0.5  # a tenth of a P300
+
 
 def export(
     context: Context,
@@ -21,7 +23,7 @@ def export(
     anonymise: Annotated[
         bool, typer.Option("--anonymise", "--anonymize", help="Leave out names, dates and all typed text.")
     ] = False,
-    subject: Annotated[str, typer.Option(help="The subject's label in BIDS.")] = "01",
+    subject: Annotated[str | None, typer.Option(help="The subject's label in BIDS. Default: 01.")] = None,
     target: Annotated[list[str] | None, typer.Option(help="An event that is a target flash.")] = None,
     nontarget: Annotated[list[str] | None, typer.Option(help="An event that is a non-target flash.")] = None,
     stream: Annotated[str | None, typer.Option(help="The EEG stream, if an XDF file has several.")] = None,
@@ -30,6 +32,7 @@ def export(
     ] = None,
 ) -> Result:
     """Write a recording as BIDS, FIF, EDF, or CSV tables of flashes and selections."""
+    from bcityper.recordings.edf_writing import coarsest_step_uv
     from bcityper.recordings.export import check_destination, default_destination, export_recording, format_of
     from bcityper.recordings.reading import read_foreign
     from bcityper.session.reading import read_recording, read_typing_log
@@ -46,18 +49,24 @@ def export(
         )
 
     flashes = len(written.onsets())
-    lines = [f"Wrote {destination}: {flashes} flashes{' of SIMULATED EEG' if written.simulated else ''}."]
-    if flashes < len(source.onsets()):
-        lines.append(
-            "The flashes and selections are left out, since the typed text could be rebuilt from them."
+    notes = []
+    if anonymise and (log is not None or flashes < len(source.onsets())):
+        notes.append("The flashes and selections are left out, since the text could be rebuilt from them.")
+    elif anonymise and flashes:
+        notes.append("It was taken for a calibration, so its flashes are kept, without their symbols.")
+    elif log is not None:
+        notes.append("It reveals what was typed. To share it, export with --anonymise.")
+    if file_format == "edf" and (step_uv := coarsest_step_uv(written.raw)) > _COARSE_UV:
+        notes.append(
+            f"EDF's 16 bits leave steps of up to {step_uv:.1f} µV here. FIF and BIDS keep the detail."
         )
-    elif log is not None and not anonymise:
-        lines.append("It reveals what was typed. To share it, export with --anonymise.")
+    headline = f"Wrote {destination}: {'SIMULATED ' if written.simulated else ''}EEG with {flashes} flashes."
     data = {
         "path": destination,
         "format": file_format,
         "flashes": flashes,
         "anonymised": anonymise,
         "simulated": written.simulated,
+        "notes": notes,
     }
-    return Result(data, "\n".join(lines))
+    return Result(data, "\n".join([headline, *notes]))
