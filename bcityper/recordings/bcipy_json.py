@@ -41,6 +41,7 @@ class Inquiry(BaseModel):
     current_text: Text = ""
     next_display_state: Text | None = None
     phrase: Text | None = Field(None, validation_alias=AliasChoices("target_text", "copy_phrase"))
+    lm_evidence: list[float] = []
     eeg_evidence: list[float] = []
     likelihood: list[float] = []  # in truth the posterior
 
@@ -61,6 +62,17 @@ class Session(BaseModel):
     @property
     def inquiries(self) -> list[Inquiry]:
         return [inquiry for _, series in sorted(self.series.items()) for _, inquiry in sorted(series.items())]
+
+    @property
+    def priors(self) -> list[list[float]]:
+        """For each inquiry, the posterior of the one before; in a new series, the language model's."""
+        priors = []
+        for _, series in sorted(self.series.items()):
+            inquiries = [inquiry for _, inquiry in sorted(series.items())]
+            priors += [first.lm_evidence for first in inquiries[:1]] + [
+                one.likelihood for one in inquiries[:-1]
+            ]
+        return priors
 
 
 def read_devices(path: Path) -> list[Device]:

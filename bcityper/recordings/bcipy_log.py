@@ -45,7 +45,8 @@ def read_bcipy_log(folder: str | Path) -> TypingLog:
     flash_of = [count - 1 if is_kept else None for is_kept, count in zip(kept, accumulate(kept), strict=True)]
 
     logged: list[LoggedInquiry] = []
-    for inquiry, shown in zip(inquiries, _matched(folder, inquiries, recorded), strict=True):
+    matched = _matched(folder, inquiries, recorded)
+    for inquiry, shown, prior in zip(inquiries, matched, session.priors, strict=True):
         symbols = inquiry.symbols if shown else []
         onsets_s = tuple(triggers[index].time_s for index in shown)
         before = _plain_text(inquiry.current_text)
@@ -61,6 +62,7 @@ def read_bcipy_log(folder: str | Path) -> TypingLog:
                 command=None,
                 candidates=_candidates(session.symbol_set, inquiry.likelihood),
                 end_s=onsets_s[-1] + _WINDOW_S if shown else logged[-1].end_s if logged else 0.0,
+                prior=_candidates(session.symbol_set, prior),
             )
         )
     return TypingLog(_plain_text(inquiries[0].phrase or ""), logged[0].text_before, tuple(logged))

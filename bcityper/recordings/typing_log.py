@@ -19,6 +19,7 @@ class LoggedInquiry:
     command: str | None
     candidates: tuple[tuple[str, float], ...]  # the leading labels and their posteriors afterwards
     end_s: float
+    prior: tuple[tuple[str, float], ...] = ()  # the leading labels before it; empty if not recorded
 
     @property
     def is_selection(self) -> bool:

@@ -133,7 +133,7 @@ def _eeg_parts(path: Path, streams: list[_Stream], wanted: str | None, headset: 
         raise BcityperError(f"{path} has {problem} with samples in it. Tick the headset in LabRecorder.")
     raise BcityperError(
         f"{path} has {problem} with samples. Its sampled streams are {listed}.\n"
-        "Take the EEG out by name or number: bcityper export FILE new_raw.fif --stream STREAM"
+        "Give the EEG's name or number to --stream, in train or export."
     )
 
 

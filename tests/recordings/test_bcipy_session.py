@@ -234,3 +234,5 @@ def test_a_real_session_file_is_understood(tmp_path, shared_data):
     assert (log.phrase, len(log.inquiries), log.inquiries[-1].flashes[-1]) == ("hello world", 7, 69)
     assert log.inquiries[0].stimuli[0].text_after == "g"
     assert log.inquiries[0].ratios[0] == pytest.approx(math.log(0.9332784168303235))
+    assert [log.inquiries[i].prior[0] for i in (0, 4)] == [("<", 0.05)] * 2
+    assert log.inquiries[1].prior == log.inquiries[0].candidates
