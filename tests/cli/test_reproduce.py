@@ -58,6 +58,11 @@ def test_a_users_calibration_and_a_model_file_stand_in_for_the_typists(cli, mode
     assert set(pd.read_csv(result["files"][0])["typist"]) == {"Ann", "'=1+1 $x$.safetensors"}
 
 
+def test_a_failed_calibration_is_no_typist(cli, tmp_path):
+    bcityper.train(synthetic_recording(auc=0.5, inquiries=20, seed=0)).save(tmp_path / "flat.safetensors")
+    assert "no usable response" in cli("reproduce", "table-5", tmp_path / "flat.safetensors")["error"]
+
+
 def test_recorded_eeg_types_the_letter(cli, shared_data):
     result = cli("reproduce", "figure-7", shared_data / "eeg" / "p3k-2_raw.fif", "--runs", 300)
     assert min(row["accuracy"] for row in result["rows"] if row["rule"] == "M1") > 0.75

@@ -31,7 +31,10 @@ def reproduce(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same values.")] = 0,
     out: Annotated[
-        Path | None, typer.Option(file_okay=False, help="Folder for the files. Default: in the data folder.")
+        Path | None,
+        typer.Option(
+            file_okay=False, writable=True, help="Folder for the files. Default: in the data folder."
+        ),
     ] = None,
     gpt2: Annotated[
         bool, typer.Option("--gpt2", help="Allow the p300 study, which downloads 0.8 GB of models once.")
@@ -98,11 +101,8 @@ def _table(summary: "pd.DataFrame") -> "Table":
     cells = []
     for heading, values in summary.items():
         is_text = values.dtype.kind not in "if"
-        table.add_column(
-            str(heading).replace("_", "\n", 1) if len(summary.columns) > 5 else str(heading),
-            justify="left" if is_text else "right",
-            overflow="fold",
-        )
+        title = str(heading).replace("_", "\n", 1).replace("_", " ")
+        table.add_column(title, justify="left" if is_text else "right", overflow="fold")
         cells.append(values if is_text else _numbers(values))
     for row in zip(*cells, strict=True):
         table.add_row(*row)

@@ -31,8 +31,8 @@ def save(result: Reproduction, record: Mapping[str, Any], folder: Path, name: st
     }
     private_folder(folder)
     stems = (name if number == 1 else f"{name}-run-{number}" for number in count(1))
-    stem = next(stem for stem in stems if not any(folder.glob(f"{stem}.*")))
-    paths = [folder / f"{stem}.{suffix}" for suffix in contents]
+    candidates = ([folder / f"{stem}.{suffix}" for suffix in contents] for stem in stems)
+    paths = next(paths for paths in candidates if not any(path.exists() for path in paths))
     for path, content in zip(paths, contents.values(), strict=True):
         with path.open("xb") as file:
             file.write(content)

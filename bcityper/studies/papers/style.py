@@ -48,8 +48,8 @@ def panels(figure: "Figure", rows: int, columns: int, height_in: float, **sharin
 
 def legend_below(figure: "Figure", columns: int) -> None:
     """One legend for the whole figure, with each label once."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    figure.legend(entries.values(), list(entries), loc="outside lower center", ncols=columns)

@@ -64,11 +64,13 @@ def p300(table: pd.DataFrame, figure: "Figure") -> None:
         colours = [LOOKS[name]["color"] for name in confident["contender"]]
         bars = cost.barh(confident["contender"], confident["flashes"] / 1000, color=colours)
         cost.bar_label(bars, fmt="%.1f", padding=2, fontsize=7)
-        cost.set(title=f"Noise {noise:g}, prompt {prompt}", xlabel="1,000 flashes per sentence", xmargin=0.3)
+        cost.set(title=f"Noise {noise:g}, prompt {prompt}", xlabel="Flashes (thousands)", xmargin=0.3)
         for axes, key in ((words, "word_accuracy"), (sentences, "sentence_accuracy")):
             _curves(axes, limited, "budget", key)
-            axes.set(xlabel="Flashes per word", ylim=(-0.03, 1.03))
+            axes.set_xlabel("Flashes per word")
     grid[0, 0].invert_yaxis()
-    grid[1, 0].set_ylabel("Share of right words")
-    grid[2, 0].set_ylabel("Share of faultless sentences")
+    grid[0, 0].set_ylabel("Fixed confidence:\ncost of a sentence")
+    grid[1, 0].set(ylabel="Fixed budget:\nright words", ylim=(0, 1))
+    grid[2, 0].set_ylabel("Fixed budget:\nfaultless sentences")
+    figure.align_ylabels()
     legend_below(figure, 4)

@@ -31,7 +31,7 @@ class CyclicLanguage:
     arms: int
     strengths: Floats  # one for each sentence
 
-    def prior(self, previous: Arms, sentences: Any = slice(None)) -> Floats:
+    def prior(self, previous: Arms, sentences: Counts | slice = slice(None)) -> Floats:
         strengths = self.strengths[sentences, None]
         follows = np.arange(self.arms) == (previous[:, None] + 1) % self.arms
         return np.where(follows, strengths, (1 - strengths) / (self.arms - 1))

@@ -1,7 +1,7 @@
 """The values that the paper prints, to set beside the computed ones. No computation reads them."""
 
 # Tables II to IV: for each rule, p_stop and then p_true_given_stop. The paper prints 0 where no run stopped.
-TOY_TABLES = {
+TOY_TABLES: dict[str, dict[str, tuple[tuple[float, ...], ...]]] = {
     "II": {
         "MP": (
             (0.00, 0.06, 0.22, 0.43, 0.59, 0.67, 0.77),

@@ -23,8 +23,8 @@ def on_page(points: Probabilities) -> NDArray[np.float64]:
 def frame(axes: "Axes", title: str) -> None:
     axes.fill(*CORNERS.T, fill=False, linewidth=0.7, zorder=4)
     for name, corner in zip("abc", CORNERS, strict=True):
-        outside = corner + 0.11 * (corner - CORNERS.mean(axis=0))
-        axes.text(*outside, name, ha="center", va="center", style="italic")
+        x, y = corner + 0.11 * (corner - CORNERS.mean(axis=0))
+        axes.text(x, y, name, ha="center", va="center", style="italic")
     axes.set(title=title, aspect="equal", xlim=(-0.1, 1.1), ylim=(-0.08, 0.99))
     axes.axis("off")
 
