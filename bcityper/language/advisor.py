@@ -31,7 +31,7 @@ class Advisor:
             "-P",
             "-m",
             "bcityper.language.advice_process",
-            str(_folder(model, download)),
+            str(model_folder(model, download)),
         ]
         self.problem = ""
         self._process = subprocess.Popen(
@@ -110,7 +110,8 @@ class Advisor:
         return answer
 
 
-def _folder(model: str | Path, download: bool) -> Path:
+def model_folder(model: str | Path, download: bool) -> Path:
+    """Where a transformers model is on this computer, once it is known that the extra is there to run it."""
     if not (find_spec("torch") and find_spec("transformers")):
         raise BcityperError("The large language model needs an extra. Run: pip install 'bcityper[llm]'")
     folder = Path(model).expanduser()

@@ -1,4 +1,6 @@
-"""The default model: a word network, backed by a large word list and by the rules of English spelling."""
+"""The default model: a word network, backed by word pairs, a large word list and English spelling."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,50 +28,57 @@ class English:
         self.spelling = Ngrams(arrays, LETTERS).start()
         shares = np.exp(arrays["rare_log_shares"].astype(float))
         self.rare = WeightedWords(unpack_lines(arrays["rare_words"]), shares / shares.sum(), LETTERS)
-        self.start = self.word_start(WordNetwork(arrays).start())
+        self.pairs = WeightedWords(unpack_lines(arrays["pairs"]), arrays["pair_shares"], LETTERS)
+        self.start = self.word_start(WordNetwork(arrays).start(), previous=" ")
 
-    def word_start(self, prediction: Prediction) -> "WordState":
+    def word_start(self, prediction: Prediction, previous: str) -> "WordState":
         unknown = prediction.unknown + LEAST_UNKNOWN
-        return WordState(self, prediction, "", None, self.spelling, unknown * (1 - LISTED_SHARE))
+        word = _Word(self, prediction, previous, unknown * LISTED_SHARE)
+        return WordState(word, "", None, self.spelling, unknown * (1 - LISTED_SHARE))
+
+
+class _Word(NamedTuple):
+    """What stays the same while a word is typed."""
+
+    english: English
+    prediction: Prediction
+    previous: str  # the word before, with its space
+    rare: float  # the probability of a word from the list of rare ones
 
 
 class WordState:
     """Part of a word. Each source weighs in with all its words that start so, which is Bayes' rule."""
 
-    __slots__ = ("_class", "_english", "_prediction", "_prefix", "_spelling", "_unlisted", "probabilities")
+    __slots__ = ("_class", "_prefix", "_spelling", "_unlisted", "_word", "probabilities")
 
     def __init__(
         self,
-        english: English,
-        prediction: Prediction,
+        word: _Word,
         prefix: str,
         class_weights: np.ndarray | None,
         spelling: NgramState,
         unlisted: float,
     ) -> None:
-        self._english, self._prediction, self._prefix, self._class = (
-            english,
-            prediction,
-            prefix,
-            class_weights,
-        )
-        self._spelling = spelling
+        self._word, self._prefix, self._class, self._spelling = word, prefix, class_weights, spelling
         self._unlisted = unlisted  # the probability of a word in no list that starts with `prefix`
         weights = spelling.probabilities * unlisted
-        weights += english.rare.next_weights(prefix) * ((prediction.unknown + LEAST_UNKNOWN) * LISTED_SHARE)
+        weights += word.english.rare.next_weights(prefix) * word.rare
+        weights += word.english.pairs.next_weights(word.previous + prefix)
         if class_weights is None:
-            weights += prediction.first_letters()
+            weights += word.prediction.first_letters()
         else:
-            weights += prediction.next_letters(prefix, class_weights)
+            weights += word.prediction.next_letters(prefix, class_weights)
         self.probabilities = weights / weights.sum()
 
+    def chance_of_end(self) -> float:
+        return self._word.prediction.chance_of_end()
+
     def after(self, symbol: str) -> "WordState":
-        prediction, prefix = self._prediction, self._prefix + symbol
+        word, prefix = self._word, self._prefix + symbol
         if symbol == " ":
-            return self._english.word_start(prediction.after(prefix)) if self._prefix else self
-        class_weights = prediction.class_weights(symbol) if self._class is None else self._class
+            return word.english.word_start(word.prediction.after(prefix), prefix) if self._prefix else self
+        class_weights = word.prediction.class_weights(symbol) if self._class is None else self._class
         at = LETTERS.find(symbol)
-        unlisted = max(self._unlisted * self._spelling.probabilities.item(at), 1e-100)
-        return WordState(
-            self._english, prediction, prefix, class_weights, self._spelling.after(symbol), unlisted
-        )
+        spelt = self._spelling.probabilities.item(at) if at >= 0 else 1.0
+        unlisted = max(self._unlisted * spelt, 1e-100)  # a very long word must not reach zero
+        return WordState(word, prefix, class_weights, self._spelling.after(symbol), unlisted)

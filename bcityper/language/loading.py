@@ -38,7 +38,7 @@ def load_language_model(name: str | Path = "default", symbols: str | None = None
     is_registered = isinstance(name, str) and name.lower() in LANGUAGE_MODELS.names()
     if not is_registered and path.is_file():
         return _from_file(path, symbols)
-    if path.suffix or len(path.parts) > 1:
+    if not is_registered and (path.suffix or len(path.parts) > 1):
         raise BcityperError(
             f"There is no language model file at {name}. Make one with: bcityper train-language"
         )

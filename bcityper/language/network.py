@@ -4,6 +4,7 @@ Its first softmax holds the common words, a class for the other words of each in
 softmax picks a word within its class, and is only worked out once that initial is typed.
 """
 
+import math
 import string
 from functools import cached_property, lru_cache
 
@@ -30,7 +31,7 @@ class WordNetwork:
 
     def start(self) -> "Prediction":
         """The prediction of a sentence's first word."""
-        gates = self._layer("input", self.weights["input_shift"][-1])
+        gates = self.layer("input", self.weights["input_shift"][-1])
         return self.step(gates, np.zeros(len(gates) // 4, np.float32))
 
     def step(self, gates: np.ndarray, cell: np.ndarray) -> "Prediction":
@@ -38,8 +39,7 @@ class WordNetwork:
         admit, keep, _, show = 0.5 + 0.5 * np.tanh(0.5 * gates)  # the logistic function, without overflow
         cell = keep * cell + admit * np.tanh(gates[2])
         hidden = show * np.tanh(cell)
-        query = self._layer("project", hidden)
-        return Prediction(self, hidden, cell, query, _softmax(self._layer("first", query)))
+        return Prediction(self, hidden, cell, _softmax(self.layer("first", self.layer("project", hidden))))
 
     def _input_gates(self, word: str) -> np.ndarray:
         shifts, common_count = self.weights["input_shift"], len(self.common.words)
@@ -49,19 +49,17 @@ class WordNetwork:
             vector = self.weights["vectors"][number] + shifts[common_count + LETTERS.index(word[0])]
         else:
             vector = shifts[-2]
-        return self._layer("input", vector)
+        return self.layer("input", vector)
 
-    def _layer(self, name: str, vector: np.ndarray) -> np.ndarray:
+    def layer(self, name: str, vector: np.ndarray) -> np.ndarray:
         return self.weights[name] @ vector + self.weights[name + "_bias"]
 
 
 class Prediction:
     """How likely each word is to come next."""
 
-    def __init__(
-        self, network: WordNetwork, hidden: np.ndarray, cell: np.ndarray, query: np.ndarray, first: np.ndarray
-    ) -> None:
-        self._network, self._hidden, self._cell, self._query = network, hidden, cell, query
+    def __init__(self, network: WordNetwork, hidden: np.ndarray, cell: np.ndarray, first: np.ndarray) -> None:
+        self._network, self._hidden, self._cell = network, hidden, cell
         common_count = len(network.common.words)
         self.unknown = first.item(-1)
         self._common = running_sum(first[:common_count])
@@ -72,13 +70,16 @@ class Prediction:
         """The prediction that follows `word`, which ends with its space."""
         return self._network.step(self._network.input_gates(word) + self._recurrent_gates, self._cell)
 
+    def chance_of_end(self) -> float:
+        """The probability that the message is complete."""
+        return 0.5 + 0.5 * math.tanh(0.5 * self._network.layer("end", self._hidden).item())
+
     def class_weights(self, initial: str) -> np.ndarray:
         """The running sum of the probabilities of the other words that start with `initial`."""
         if initial not in self._network.classes:
             return np.zeros(1)
         words, weights = slice(*self._network.classes[initial]), self._network.weights
-        query = self._query * len(self._query) ** -0.5
-        within = _softmax(weights["vectors"][words] @ query + weights["vectors_bias"][words])
+        within = _softmax(weights["vectors"][words] @ self._query + weights["vectors_bias"][words])
         return running_sum(within * self._initials.item(LETTERS.index(initial)))
 
     def first_letters(self) -> np.ndarray:
@@ -90,6 +91,10 @@ class Prediction:
         first, _ = network.classes.get(prefix[0], (0, 0))
         common = network.common.next_weights(prefix, self._common)
         return common + network.other.next_weights(prefix, class_weights, first)
+
+    @cached_property
+    def _query(self) -> np.ndarray:
+        return self._network.layer("second", self._hidden)
 
     @cached_property
     def _recurrent_gates(self) -> np.ndarray:

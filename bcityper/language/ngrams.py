@@ -7,6 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from bcityper.language.model import USUAL_CHANCE_OF_END
 from bcityper.language.model_file import Arrays, pack_lines, unpack_lines
 from bcityper.progress import Progress, no_progress
 
@@ -84,6 +85,9 @@ class NgramState:
     def __init__(self, ngrams: Ngrams, context: str) -> None:
         self._ngrams, self._context = ngrams, context
         self.probabilities = ngrams.probabilities(context)
+
+    def chance_of_end(self) -> float:
+        return USUAL_CHANCE_OF_END
 
     def after(self, symbol: str) -> "NgramState":
         return NgramState(self._ngrams, (self._context + symbol)[1:])

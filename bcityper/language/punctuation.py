@@ -13,6 +13,7 @@ MARK_SHARES = {".": 0.45, ",": 0.2, "?": 0.27, "!": 0.08}
 DIGIT_SHARES = dict(
     zip(string.digits, [0.13, 0.22, 0.15, 0.1, 0.08, 0.1, 0.06, 0.05, 0.05, 0.06], strict=True)
 )
+END_AFTER_SENTENCE = 0.7
 POSSESSIVE = 0.005  # an apostrophe, as a share of any word's end
 FOREIGN = 0.002  # all the symbols that nothing here is known about
 
@@ -68,6 +69,9 @@ class WiderState:
         self._word = word  # all since the last space
         weights = self._weights(alphabet.selection @ inner.probabilities) + alphabet.foreign
         self.probabilities = weights / weights.sum()
+
+    def chance_of_end(self) -> float:
+        return END_AFTER_SENTENCE if self._inner is self._alphabet.first else self._inner.chance_of_end()
 
     def after(self, symbol: str) -> "WiderState":
         alphabet, inner, habits = self._alphabet, self._inner, self._habits

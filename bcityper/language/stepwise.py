@@ -10,7 +10,8 @@ from bcityper.language.model import LanguageModel, read_only
 
 CACHED_TEXTS = 20_000
 LEAST_CONTEXT = 48
-CONTEXT_STRIDE = 64
+CONTEXT_STRIDE = 128
+END_LIMITS = (0.002, 0.85)  # any message may stop short, or go on to another sentence
 
 # The chances that a code, or other text that follows no rule, starts or ends at the next symbol.
 RANDOM_STARTS_BETWEEN_WORDS, RANDOM_ENDS_BETWEEN_WORDS = 0.005, 0.4
@@ -22,6 +23,8 @@ class State(Protocol):
 
     @property
     def probabilities(self) -> np.ndarray: ...
+
+    def chance_of_end(self) -> float: ...
 
     def after(self, symbol: str) -> "State":
         """The state one symbol later. The symbol may be outside the alphabet."""
@@ -55,6 +58,11 @@ class StepwiseModel(LanguageModel):
 
     def probabilities(self, text: str) -> np.ndarray:
         return self._step(_recent(text)).probabilities
+
+    def chance_of_end(self, text: str) -> float:
+        if not text:
+            return 0.0
+        return min(max(self._step(_recent(text)).state.chance_of_end(), END_LIMITS[0]), END_LIMITS[1])
 
     def knows(self, word: str) -> bool:
         return word.replace("'", "") in self.words.familiar if self.words else super().knows(word)
