@@ -1,0 +1,110 @@
+"""A typing log as its selections, each judged right or wrong, and the measures of typing that follow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import log2
+from os.path import commonprefix
+
+from bcityper.decision.stimulus import ASK_TO_CLEAR, CLEAR, SPEAK
+from bcityper.recordings.typing_log import LoggedInquiry, TypingLog
+from bcityper.session.edits import edit_label
+
+
+@dataclass(frozen=True)
+class Selected:
+    inquiries: Sequence[LoggedInquiry]  # the last made the selection
+    seconds: float  # since the selection before
+    deleted: int  # characters
+    added: int
+    wrong: int = 0  # how many of those deletions and additions were mistakes
+
+    @property
+    def last(self) -> LoggedInquiry:
+        return self.inquiries[-1]
+
+    @property
+    def label(self) -> str:
+        return edit_label(self.last.text_before, self.last.text_after, self.last.command)
+
+    @property
+    def first_step(self) -> str:
+        """Its label among the candidates, which are single symbols and commands."""
+        if self.last.command == ASK_TO_CLEAR:
+            return edit_label("", "", CLEAR)
+        return self.label if self.last.command else self.label[0]
+
+    def posteriors(self) -> list[dict[str, float]]:
+        """Before its first inquiry, and after each, as far as they were recorded."""
+        stages = [self.inquiries[0].prior, *(inquiry.candidates for inquiry in self.inquiries)]
+        return [dict(stage) for stage in stages if stage]
+
+
+def selections_of(log: TypingLog) -> list[Selected]:
+    """With a phrase to copy, a mistake is a step away from it. Without, it is what was deleted later."""
+    selections = list(_grouped(log))
+    if log.phrase is None:
+        return _judged_by_hindsight(selections, len(log.initial_text))
+    return [replace(each, wrong=_mistakes(each, log.phrase + " ")) for each in selections]
+
+
+def characters_gained(log: TypingLog, selections: Sequence[Selected]) -> list[int]:
+    """After each selection: the correct characters so far; in free typing, all that were not deleted."""
+    if log.phrase is not None:
+        given = _shared(log.initial_text, log.phrase)
+        return [_shared(each.last.text_after, log.phrase) - given for each in selections]
+    totals = [0]
+    for each in selections:
+        totals.append(totals[-1] + each.added - each.deleted)
+    return totals[1:]
+
+
+def start_s(log: TypingLog) -> float:
+    return next((inquiry.onsets_s[0] for inquiry in log.inquiries if inquiry.onsets_s), 0.0)
+
+
+def transferred_bits(selections: Sequence[Selected], choices: int) -> float:
+    """By Wolpaw's formula, with each character added or deleted as one choice among `choices`."""
+    steps = sum(each.added + each.deleted for each in selections)
+    error = sum(each.wrong for each in selections) / max(1, steps)
+    if 1 - error <= 1 / choices:
+        return 0.0
+    lost = -(1 - error) * log2(1 - error) - error * log2(error / (choices - 1)) if error else 0.0
+    return steps * (log2(choices) - lost)
+
+
+def _grouped(log: TypingLog) -> Iterator[Selected]:
+    first, since_s = 0, start_s(log)
+    for stop, inquiry in enumerate(log.inquiries, start=1):
+        if inquiry.is_selection:
+            # Speaking empties the text, but deletes nothing.
+            before = inquiry.text_after if inquiry.command == SPEAK else inquiry.text_before
+            kept = _shared(before, inquiry.text_after)
+            deleted, added = len(before) - kept, len(inquiry.text_after) - kept
+            yield Selected(log.inquiries[first:stop], inquiry.end_s - since_s, deleted, added)
+            first, since_s = stop, inquiry.end_s
+
+
+def _mistakes(selected: Selected, message: str) -> int:
+    before, after = selected.last.text_before, selected.last.text_after
+    kept = len(after) - selected.added
+    right_deleted = max(0, _shared(before, message) - kept) if selected.deleted else 0
+    right_added = max(0, _shared(after, message) - kept)
+    return right_deleted + selected.added - right_added
+
+
+def _judged_by_hindsight(selections: list[Selected], given: int) -> list[Selected]:
+    wrong = [0] * len(selections)
+    authors: list[int | None] = [None] * given  # which selection wrote each character of the text
+    for number, each in enumerate(selections):
+        kept = len(each.last.text_after) - each.added
+        for author in authors[kept : kept + each.deleted]:
+            if author is not None:
+                wrong[author] += 1
+        authors[kept:] = [number] * each.added
+    return [replace(each, wrong=count) for each, count in zip(selections, wrong, strict=True)]
+
+
+def _shared(text: str, other: str) -> int:
+    """The length of their common start. Mostly one begins with the other, which is much quicker to tell."""
+    shorter, longer = sorted((text, other), key=len)
+    return len(shorter if longer.startswith(shorter) else commonprefix([text, other]))
