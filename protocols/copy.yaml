@@ -6,4 +6,4 @@ longest_stimulus: 13
 keep_evidence: true
 stopping:
   rule: confidence
-  threshold: 0.8
+  threshold: 0.7

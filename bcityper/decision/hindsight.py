@@ -1,10 +1,12 @@
-"""Which past flashes were targets, as far as the posterior is now all but sure. A model can learn from them."""
+"""Which past flashes were targets, now that the posterior is all but sure. A model can learn from them."""
 
 from collections import deque
 
+from bcityper.decision.posterior import Posterior
 from bcityper.decision.stimulus import Stimulus
 
 SURE = 0.99
+WATCHED = 0.9  # flashes that nobody may have looked at can teach nothing
 REMEMBERED_FLASHES = 1000
 
 
@@ -14,15 +16,13 @@ class Hindsight:
         self._open: deque[tuple[int, Stimulus]] = deque(maxlen=REMEMBERED_FLASHES)
         self._settled: deque[tuple[int, bool]] = deque(maxlen=REMEMBERED_FLASHES)
 
-    def add(self, stimuli: list[Stimulus], watched: bool) -> None:
-        """Number an inquiry's flashes. Those that nobody `watched` for sure can teach nothing."""
-        if watched:
+    def review(self, stimuli: list[Stimulus], posterior: Posterior) -> None:
+        """Number an inquiry's flashes, and label those that are now beyond doubt."""
+        if posterior.looking > WATCHED:
             numbered = enumerate(stimuli, self._count)
             self._open.extend((index, stimulus) for index, stimulus in numbered if not stimulus.command)
         self._count += len(stimuli)
-
-    def settle(self, sure: str) -> None:
-        """Label what follows from the message starting with `sure`."""
+        sure = posterior.sure_text(SURE)
         for _ in range(len(self._open)):
             index, stimulus = self._open.popleft()
             furthest = stimulus.text_before if stimulus.deletes else stimulus.text_after

@@ -1,12 +1,9 @@
-"""Query policies by name, and those that flash single symbols."""
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+"""Query policies by name, and the classic one: the N likeliest symbols."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bcityper.decision.best_arm import top_two
+from bcityper.decision.bandits import TopTwo, WordBandit
 from bcityper.decision.informative import MostInformative
 from bcityper.decision.inquiry import Inquiry
 from bcityper.decision.posterior import Posterior
@@ -14,9 +11,6 @@ from bcityper.decision.prior import Floats
 from bcityper.decision.query import QueryPolicy, single_steps
 from bcityper.decision.stimulus import Stimulus
 from bcityper.registry import Registry
-
-if TYPE_CHECKING:
-    from bcityper.decision.protocol import TypingProtocol
 
 
 def top_n(probabilities: Floats, n: int) -> NDArray[np.intp]:
@@ -29,14 +23,14 @@ class TopN(QueryPolicy):
 
     _plan: list[Stimulus]
 
+    def prepare(self, posterior: Posterior, inquiry: Inquiry) -> None:
+        stimuli, probabilities = single_steps(posterior, inquiry.text)
+        shuffled = self.rng.permutation(len(stimuli))  # so that ties favour no symbol
+        priorities = self.priority(stimuli, probabilities)[shuffled]
+        chosen = shuffled[top_n(priorities, self.protocol.inquiry_length)]
+        self._plan = [stimuli[index] for index in self.rng.permutation(chosen)]
+
     def next_flash(self, posterior: Posterior, inquiry: Inquiry) -> Stimulus | None:
-        if not inquiry.stimuli:
-            stimuli, probabilities = single_steps(posterior, inquiry.text)
-            shuffled = self.rng.permutation(len(stimuli))  # so that ties favour no symbol
-            chosen = shuffled[
-                top_n(self.priority(stimuli, probabilities)[shuffled], self.protocol.inquiry_length)
-            ]
-            self._plan = [stimuli[index] for index in self.rng.permutation(chosen)]
         return self._plan.pop() if self._plan else None
 
     def priority(self, stimuli: list[Stimulus], probabilities: Floats) -> Floats:
@@ -50,24 +44,13 @@ class TopNWithBackspace(TopN):
         return probabilities + [stimulus.deletes for stimulus in stimuli]
 
 
-class TopTwo(QueryPolicy):
-    """Top-two Thompson sampling among the symbols that may be flashed now."""
-
-    def next_flash(self, posterior: Posterior, inquiry: Inquiry) -> Stimulus | None:
-        stimuli, probabilities = single_steps(posterior, inquiry.text)
-        too_soon = inquiry.too_soon()
-        allowed = np.array([stimulus not in too_soon for stimulus in stimuli])
-        if not allowed.any() or (inquiry.ratios and probabilities.max() > self.protocol.stopping.threshold):
-            return None
-        return stimuli[top_two(probabilities, self.rng, allowed)]
-
-
-QUERY_POLICIES: Registry[Callable[["TypingProtocol", np.random.Generator], QueryPolicy]] = Registry(
+QUERY_POLICIES: Registry[type[QueryPolicy]] = Registry(
     "query policy",
     {
         "informative": MostInformative,
         "top-n": TopN,
         "top-n-with-backspace": TopNWithBackspace,
         "top-two": TopTwo,
+        "word-bandit": WordBandit,
     },
 )

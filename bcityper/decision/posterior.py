@@ -1,6 +1,7 @@
 """The belief about what the typist wants: a message or a command, and whether they are looking at all."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from bcityper.decision.prior import Floats, LanguagePrior
 from bcityper.decision.stimulus import Stimulus
-from bcityper.decision.tree import EARLIER, ROOT, PrefixTree
+from bcityper.decision.tree import ROOT, PrefixTree
 
 # The rows of weights. Someone who looks away still wants the same thing, but responds to no flash.
 LOOKING, AWAY, BEFORE_INQUIRY = range(3)
@@ -16,7 +17,8 @@ LOOKING, AWAY, BEFORE_INQUIRY = range(3)
 GROW_ABOVE = 0.02  # a leaf this likely could hide a stimulus that is worth flashing
 COLLAPSE_BELOW = 3e-4
 DETAILED_CHARACTERS = 20  # further back, all other readings of the text are one hypothesis
-_NEGLIGIBLE = 1e-100  # no weight falls to zero, where no evidence could raise it
+UNSURE_OF_ROOT = 3  # how many of its last characters a doubted root may have wrong
+NEGLIGIBLE = 1e-100  # no weight falls to zero, where no evidence could raise it
 
 
 class Span(NamedTuple):
@@ -40,12 +42,12 @@ class Posterior:
         self.tree = PrefixTree(prior, text, np.outer([1 - away, away, 1.0], [wrong, 1 - wrong]))
         self.tree.expand(ROOT)
         self.commands: list[str] = []
-        self._command_weights = np.zeros((3, 0))
+        self.command_weights = np.zeros((3, 0))
 
     @property
     def looking(self) -> float:
         """The probability that the typist is looking."""
-        return float(self._row(LOOKING).sum())
+        return float(self.tree.weights[LOOKING].sum() + self.command_weights[LOOKING].sum())
 
     def given_looking(self) -> Floats:
         """The probability of each hypothesis, if the typist is looking. Flashes are chosen by this."""
@@ -65,11 +67,17 @@ class Posterior:
         return float(self.tree.weights[:BEFORE_INQUIRY, node : self.tree.stop[node]].sum())
 
     def of_commands(self) -> dict[str, float]:
-        return dict(zip(self.commands, self._command_weights[:BEFORE_INQUIRY].sum(0).tolist(), strict=True))
+        return dict(zip(self.commands, self.command_weights[:BEFORE_INQUIRY].sum(0).tolist(), strict=True))
 
     def of_mistake(self, text: str) -> float:
         """The probability that `text` must be deleted from."""
         return 1 - self.of_prefix(text) - sum(self.of_commands().values())
+
+    def sure_text(self, probability: float) -> str:
+        """The longest text that the message starts with, with at least this probability."""
+        tree = self.tree
+        sure = np.flatnonzero(tree.totals(self.overall()[: len(tree)]) > probability)
+        return tree.text(sure[-1]) if len(sure) else tree.root[:-UNSURE_OF_ROOT]
 
     def span(self, stimulus: Stimulus) -> Span:
         if stimulus.command in self.commands:
@@ -80,33 +88,41 @@ class Posterior:
         node = self.tree.node(stimulus.text_before if stimulus.deletes else stimulus.text_after)
         return Span(node, int(self.tree.stop[node]), stimulus.deletes)
 
-    def targets(self, spans: Sequence[Span] | NDArray, hypotheses: NDArray[np.intp]) -> NDArray[np.bool_]:
-        """Whether each span covers each of `hypotheses`, with the shape (spans, hypotheses)."""
-        start, stop, inverted = np.array(spans, dtype=np.intp).reshape(-1, 3).T[..., None]
-        inside = (start <= hypotheses) & (hypotheses < stop)
-        return inside ^ ((inverted > 0) & (hypotheses < len(self.tree)))
+    def chances(self, stimuli: Sequence[Stimulus]) -> Floats:
+        """The probability that each stimulus is a target, if the typist is looking."""
+        for stimulus in stimuli:
+            self.span(stimulus)  # making a node moves the others
+        cells, targets = self.partition(list(map(self.span, stimuli)))
+        return targets @ np.add.reduceat(self.given_looking(), cells[:-1])
 
-    def cells(self, spans: Sequence[Span] | NDArray) -> NDArray[np.intp]:
-        """The first hypothesis of each run of hypotheses that none of `spans` tells apart, and the end."""
-        edges = np.array(spans, dtype=np.intp).reshape(-1, 3)[:, :2].ravel().tolist()
-        return np.array(sorted({0, len(self.tree), len(self.tree) + len(self.commands), *edges}))
+    def partition(self, spans: Sequence[Span]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """Cut the hypotheses into cells that no span divides.
+
+        Gives the cells' edges, and whether each span covers each cell, with the shape (spans, cells).
+        """
+        messages = len(self.tree)
+        table = np.fromiter(chain.from_iterable(spans), np.intp).reshape(-1, 3)
+        edges = np.array(sorted({0, messages, messages + len(self.commands), *table[:, :2].ravel().tolist()}))
+        start, stop, inverted = table.T[..., None]
+        firsts = edges[:-1]
+        return edges, ((start <= firsts) & (firsts < stop)) ^ (firsts < messages * inverted)
 
     def weigh(self, cells: NDArray[np.intp], log_likelihood_ratios: Floats) -> None:
         """Bayes' rule, for a flash with one ratio for each cell."""
         ratios = np.repeat(np.exp(log_likelihood_ratios), cells[1:] - cells[:-1])
         self.tree.weights[LOOKING] *= ratios[: len(self.tree)]
-        self._command_weights[LOOKING] *= ratios[len(self.tree) :]
+        self.command_weights[LOOKING] *= ratios[len(self.tree) :]
         self._normalise()
 
-    def grow(self, text: str, most: int) -> None:
-        """Expand up to `most` of the likely leaves below `text`, the likeliest first."""
+    def grow(self, text: str, furthest: int, most: int) -> None:
+        """Expand up to `most` of the likely leaves below `text` that are no longer than `furthest`."""
         tree, least = self.tree, GROW_ABOVE * self.looking
         node = tree.node(text)
         for _ in range(most):
             below = slice(node, tree.stop[node])
             weights = tree.weights[LOOKING, below]
             likely = node + np.flatnonzero(weights > least)
-            likely = likely[tree.stop[likely] == likely + 1]
+            likely = likely[(tree.stop[likely] == likely + 1) & (tree.length[likely] <= furthest)]
             if not len(likely):
                 return
             tree.expand(int(likely[tree.weights[LOOKING, likely].argmax()]))
@@ -121,39 +137,19 @@ class Posterior:
         is_ancestor = (np.arange(len(tree)) <= node) & (tree.stop > node)
         tree.collapse((tree.totals(weights) < COLLAPSE_BELOW) & ~is_ancestor)
 
-    def begin_inquiry(self, leaves: float, returns: float) -> None:
-        """Attention wanders between inquiries: the typist `leaves` or `returns` with these chances."""
-        step = np.array([[1 - leaves, returns, 0], [leaves, 1 - returns, 0], [1, 1, 0]])
-        self.tree.weights = step @ self.tree.weights
-        self._command_weights = step @ self._command_weights
-
     def offer(self, priors: Mapping[str, float]) -> None:
         """Replace the commands, and all evidence about them."""
-        rows = self.tree.weights.sum(axis=1) + self._command_weights.sum(axis=1)
+        rows = self.row_totals()
         self.commands = list(priors)
-        self._command_weights = np.outer(rows, list(priors.values()))
-        self._scale_tree_to(rows - self._command_weights.sum(axis=1))
+        self.command_weights = np.outer(rows, list(priors.values()))
+        self.rescale_messages(rows * (1 - sum(priors.values())))
 
-    def allow_change_of_mind(self, text: str, mistake: float, commands: Mapping[str, float]) -> None:
-        """Raise deleting and each command to at least these probabilities, whatever was wanted before."""
-        rows = self.tree.weights.sum(axis=1) + self._command_weights.sum(axis=1)
-        floors = np.outer(rows, [commands[command] for command in self.commands])
-        self._command_weights = np.maximum(self._command_weights, floors)
-        if text:
-            node = self.tree.node(text)
-            outside = np.r_[EARLIER:node, self.tree.stop[node] : len(self.tree)]
-            now = self.tree.weights[:, outside].sum(axis=1) + _NEGLIGIBLE
-            self.tree.weights[:, outside] *= np.maximum(1, mistake * rows / now)[:, None]
-        self._scale_tree_to(np.maximum(rows - self._command_weights.sum(axis=1), mistake * rows))
+    def row_totals(self) -> Floats:
+        return self.tree.weights.sum(axis=1) + self.command_weights.sum(axis=1)
+
+    def rescale_messages(self, row_totals: Floats) -> None:
+        self.tree.weights *= (row_totals / (self.tree.weights.sum(axis=1) + NEGLIGIBLE))[:, None]
         self._normalise()
-
-    def treat_end_as_pause(self, text: str) -> None:
-        """Whoever wants nothing after `text` responds to no flash, like someone away, and may go on later."""
-        node = self.tree.node(text)
-        weights, below = self.tree.weights, slice(node + 1, self.tree.stop[node])
-        later = weights[:BEFORE_INQUIRY, below].sum(axis=0)
-        weights[AWAY, below] += weights[:BEFORE_INQUIRY, node].sum() * later / later.sum()
-        weights[:BEFORE_INQUIRY, node] = 0
 
     def scale(self, node: int, factors: Floats | float) -> None:
         """Multiply the prior of a node's entries, looking or not."""
@@ -177,14 +173,11 @@ class Posterior:
         return [longer for longer in map(tree.text, node + 1 + likely) if longer.endswith(" ")]
 
     def _row(self, row: int) -> Floats:
-        return np.concatenate([self.tree.weights[row], self._command_weights[row]])
-
-    def _scale_tree_to(self, rows: Floats) -> None:
-        self.tree.weights *= (rows / (self.tree.weights.sum(axis=1) + _NEGLIGIBLE))[:, None]
+        return np.concatenate([self.tree.weights[row], self.command_weights[row]])
 
     def _normalise(self) -> None:
-        messages, commands = self.tree.weights[:BEFORE_INQUIRY], self._command_weights[:BEFORE_INQUIRY]
+        messages, commands = self.tree.weights[:BEFORE_INQUIRY], self.command_weights[:BEFORE_INQUIRY]
         total = messages.sum() + commands.sum()
         messages /= total
         commands /= total
-        np.maximum(messages[LOOKING, ROOT + 1 :], _NEGLIGIBLE, out=messages[LOOKING, ROOT + 1 :])
+        np.maximum(messages[LOOKING, ROOT + 1 :], NEGLIGIBLE, out=messages[LOOKING, ROOT + 1 :])

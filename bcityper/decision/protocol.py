@@ -6,8 +6,10 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from bcityper.decision.policies import QUERY_POLICIES
+from bcityper.decision.prior import LanguagePrior, MessagePrior
 from bcityper.decision.stopping import STOPPING_RULES
 from bcityper.errors import BcityperError
+from bcityper.language.model import LanguageModel
 from bcityper.language.symbols import LETTERS, check_symbols, normalise_phrase
 from bcityper.pace import CHARACTERS_PER_FLASH, Pace
 from bcityper.settings import Settings, load_settings
@@ -15,7 +17,7 @@ from bcityper.settings import Settings, load_settings
 
 class Stopping(Settings):
     rule: Annotated[str, AfterValidator(STOPPING_RULES.canonical)] = "confidence"
-    threshold: float = Field(0.8, ge=0.5, lt=1.0)
+    threshold: float = Field(0.7, ge=0.5, lt=1.0)
     max_inquiries: int | None = Field(None, ge=1)  # then the likeliest symbol is typed, however unsure
 
 
@@ -47,11 +49,27 @@ class TypingProtocol(Settings):
                 normalise_phrase(phrase, self.symbols)
             except BcityperError as error:
                 raise ValueError(f"quick phrase {phrase!r}: {error}") from error
-        if self.commands and not self.keep_evidence:
-            raise ValueError("commands need 'keep_evidence: true', which tells when nobody is looking.")
+        if (self.commands or self.quick_phrases) and not self.keep_evidence:
+            raise ValueError("commands and quick phrases need 'keep_evidence: true'.")
         return self
 
+    @property
+    def reach(self) -> int:
+        """The longest stimulus that can pay. Without memory, only evidence on the next symbol is of use."""
+        return self.longest_stimulus if self.keep_evidence else 1
 
-def load_protocol(name: str | Path) -> TypingProtocol:
-    """A built-in protocol by name, or a user's YAML file."""
-    return load_settings(TypingProtocol, name, "protocols")
+    def prior(self, language_model: LanguageModel) -> LanguagePrior:
+        if set(language_model.symbols) != set(self.symbols):
+            raise BcityperError(f"The language model must have the protocol's symbols: {self.symbols!r}.")
+        if not self.keep_evidence:
+            return LanguagePrior(language_model)
+        return MessagePrior(language_model, [normalise_phrase(p, self.symbols) for p in self.quick_phrases])
+
+    def require_typable(self, text: str) -> None:
+        if outside := sorted(set(text) - set(self.symbols)):
+            raise BcityperError(f"The text has {outside[0]!r}. Use only these symbols: {self.symbols!r}.")
+
+
+def load_protocol(name: str | Path | TypingProtocol) -> TypingProtocol:
+    """A built-in protocol by name, or a user's YAML file. A protocol is given back as it is."""
+    return name if isinstance(name, TypingProtocol) else load_settings(TypingProtocol, name, "protocols")

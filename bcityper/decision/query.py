@@ -1,4 +1,4 @@
-"""What a query policy is, and the choices that a speller of single letters has."""
+"""What a query policy is."""
 
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
@@ -20,6 +20,9 @@ class QueryPolicy(ABC):
     def __init__(self, protocol: "TypingProtocol", rng: np.random.Generator) -> None:
         self.protocol = protocol
         self.rng = rng
+
+    def prepare(self, posterior: Posterior, inquiry: Inquiry) -> None:  # noqa: B027
+        """Slow work belongs here: it is called in the pause before an inquiry, maybe more than once."""
 
     @abstractmethod
     def next_flash(self, posterior: Posterior, inquiry: Inquiry) -> Stimulus | None:

@@ -1,9 +1,11 @@
 """What to make of a posterior after an inquiry: a command, a longer or shorter text, or nothing yet."""
 
+from math import inf
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bcityper.decision.inquiry import Inquiry
 from bcityper.decision.posterior import Posterior
 from bcityper.decision.prior import Floats
 from bcityper.decision.stimulus import Selection
@@ -15,14 +17,14 @@ if TYPE_CHECKING:
 COMMAND_THRESHOLD = 0.97  # what is spoken or sounded cannot be taken back
 
 
-def select(posterior: Posterior, text: str, protocol: "TypingProtocol", forced: bool) -> Selection | None:
-    """`forced` takes the likeliest next step, however unsure."""
+def select(posterior: Posterior, inquiry: Inquiry, protocol: "TypingProtocol") -> Selection | None:
+    text, forced = inquiry.text, inquiry.number >= (protocol.stopping.max_inquiries or inf)
     for command, probability in posterior.of_commands().items():
         if probability > COMMAND_THRESHOLD:
             return Selection(text, text, command, probability)
     if posterior.looking < 0.5 and not forced:
         return None
-    step = _next_symbol if not protocol.keep_evidence else _deepest_sure_text
+    step = _deepest_sure_text if protocol.keep_evidence else _next_symbol
     chosen = step(posterior, text, protocol, forced)
     if chosen == text:
         return None

@@ -12,6 +12,7 @@ CLEAR = "clear"
 REST = "rest"
 HELP = "help"
 WAKE = "wake"
+UNDO = "undo"  # by the switch
 ASK_TO_CLEAR = "ask to clear"  # what the first choice of CLEAR comes to
 
 
@@ -25,8 +26,9 @@ class Stimulus:
     command: str | None = None  # such as "speak"
 
     @classmethod
-    def adding(cls, text: str, addition: str) -> Self:
-        return cls(addition.replace(" ", SPACE_LABEL), text, text + addition)
+    def adding(cls, text: str, addition: str, lead_in: str = "") -> Self:
+        """`lead_in` is shown before the addition: the part of its word that is typed already."""
+        return cls((lead_in + addition).replace(" ", SPACE_LABEL), text, text + addition)
 
     @classmethod
     def deleting(cls, text: str) -> Self:
@@ -67,3 +69,7 @@ class Selection:
     text_after: str
     command: str | None
     probability: float
+
+
+def without_last_word(text: str) -> str:
+    return text[: text.rstrip().rfind(" ") + 1]

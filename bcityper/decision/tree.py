@@ -5,7 +5,7 @@ from bisect import bisect_left
 import numpy as np
 from numpy.typing import NDArray
 
-from bcityper.decision.prior import UNUSUAL_AT_START, Floats, LanguagePrior
+from bcityper.decision.prior import Floats, LanguagePrior
 
 EARLIER = 0  # the entry for every message that does not start with the root
 ROOT = 1
@@ -27,7 +27,6 @@ class PrefixTree:
         self.length = np.array([0, len(root)])  # of each node's text
         self._prior = prior
         self._keys = ["", ""]  # the texts without the root, so that a long text costs no more than a short
-        self._unusual = np.full(2, UNUSUAL_AT_START)
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -68,10 +67,8 @@ class PrefixTree:
     def expand(self, leaf: int) -> None:
         """Share a leaf's weight among its children, as the prior does: no evidence has told them apart."""
         key, symbols, after = self._keys[leaf], self._prior.symbols, leaf + 1
-        branching = self._prior.after(self.root + key, self._unusual[leaf])
-        shared = self.weights[:, leaf:after] * branching.shares
+        shared = self.weights[:, leaf:after] * self._prior.after(self.root + key)
         self.weights = np.concatenate([self.weights[:, :leaf], shared, self.weights[:, after:]], axis=1)
-        self._unusual = np.concatenate([self._unusual[:leaf], branching.unusual, self._unusual[after:]])
         self._keys[after:after] = [key + symbol for symbol in symbols]
         lengths = np.full(len(symbols), self.length[leaf] + 1)
         self.length = np.concatenate([self.length[:after], lengths, self.length[after:]])
@@ -82,12 +79,9 @@ class PrefixTree:
     def priors_below(self, node: int) -> Floats:
         """The prior of each entry in `node:stop[node]`, given the node, as the language model now has it."""
         priors = np.ones(self.stop[node] - node)
-        unusual = {node: self._unusual[node]}
         for inner in node + np.flatnonzero(~self.leaves()[node : self.stop[node]]):
-            branching = self._prior.after(self.text(inner), unusual[inner])
             entries = [inner, *self.children(inner)]
-            priors[np.array(entries) - node] = priors[inner - node] * branching.shares
-            unusual.update(zip(entries, branching.unusual, strict=True))
+            priors[np.array(entries) - node] = priors[inner - node] * self._prior.after(self.text(inner))
         return priors
 
     def collapse(self, chosen: NDArray[np.bool_]) -> None:
@@ -109,7 +103,7 @@ class PrefixTree:
 
     def _keep(self, kept: NDArray[np.intp]) -> None:
         self.stop = np.searchsorted(kept, self.stop[kept])
-        self.length, self._unusual = self.length[kept], self._unusual[kept]
+        self.length = self.length[kept]
         self._keys = [self._keys[entry] for entry in kept.tolist()]
 
     def _widen(self) -> None:
@@ -130,6 +124,5 @@ class PrefixTree:
         self.weights = grafted(others, self.weights)
         self.stop = grafted(parent.stop, self.stop + at - ROOT)
         self.length = grafted(parent.length, self.length)
-        self._unusual = grafted(parent._unusual, self._unusual)
         parent._keys[at : at + 1] = [self.root[-1] + key for key in self._keys[ROOT:]]
         self._keys, self.root = parent._keys, parent.root

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
-from os.path import commonprefix
 
 import numpy as np
 
@@ -76,7 +75,7 @@ class Bench:
             if selection := self.inquire():
                 selections.append(selection)
         return Tally(
-            characters=len(commonprefix([self.speller.text, phrase])),
+            characters=sum(self.speller.text.startswith(phrase[: end + 1]) for end in range(len(phrase))),
             seconds=self.seconds - start_s,
             flashes=self.typist.flashes - flashes,
             targets=self.typist.targets - targets,
