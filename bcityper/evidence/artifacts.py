@@ -1,5 +1,6 @@
 """Keeping blinks, clenches, pops and failed electrodes from passing as evidence."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,19 +10,20 @@ from numpy.typing import NDArray
 from bcityper.evidence.epochs import Epochs
 
 MAD_TO_SD = 1.4826
-# These four are multiples of a channel's usual amplitude.
+# These three are multiples of a channel's usual amplitude.
 FLAT_BELOW = 0.1
 NOISY_ABOVE = 5.0
 CLIP_AT = 8.0
-PEAK_HALVES_WEIGHT_AT = 10.0
+PEAK_HALVES_WEIGHT_AT = 5.0  # times the usual peak power
 OWN_NOISE_SHARE = 0.1
 RIDGE = 0.01
+BATCH = 500  # epochs cleaned at once, which bounds memory
 
 
 @dataclass(frozen=True)
 class Cleaned:
     epochs: NDArray[np.float64]  # (flashes, channels, samples), in units of each channel's usual amplitude
-    weights: NDArray[np.float64]  # (flashes,): 1 for a usual epoch, more for a quiet one, toward 0 if spoilt
+    weights: NDArray[np.float64]  # (flashes,): 1 for a usual epoch, up to 2 for a quiet one, 0 if lost
 
 
 @dataclass(frozen=True)
@@ -29,20 +31,17 @@ class Background:
     """What this typist's EEG usually looks like."""
 
     amplitudes_uv: NDArray[np.float64]  # (channels,)
-    covariance: NDArray[np.float64]  # (channels, channels), of scaled epochs
-    usual_power: NDArray[np.float64]  # (), of a scaled epoch with its channels decorrelated
+    covariances: NDArray[np.float64]  # (2, channels, channels): of scaled epochs, and of their slopes
+    usual_powers: NDArray[np.float64]  # (3,): as `_powers` gives them
     neutral: NDArray[np.float64]  # (channels, samples): midway between the classes, so evidence for neither
 
     @classmethod
     def measure(cls, epochs: Epochs, is_target: NDArray[np.bool_]) -> Self:
         amplitudes_uv = usual_amplitudes_uv(epochs)
         scaled = _scale(epochs.microvolts, amplitudes_uv) * ~epochs.dead[..., None]
-        covariance = np.mean(scaled @ scaled.swapaxes(1, 2), axis=0) / scaled.shape[2]
-        covariance += RIDGE * np.eye(len(covariance))
+        covariances = np.array([_covariance(scaled), _covariance(np.diff(scaled))])
         neutral = (scaled[is_target].mean(axis=0) + scaled[~is_target].mean(axis=0)) / 2
-        return cls(
-            amplitudes_uv, covariance, np.array(np.median(_power(scaled - neutral, covariance))), neutral
-        )
+        return cls(amplitudes_uv, covariances, np.median(_powers(scaled, covariances), axis=1), neutral)
 
     def faults(self, epochs: Epochs) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """Which channels of each epoch are flat, and which are noisy for most of it."""
@@ -53,33 +52,37 @@ class Background:
     def clean(self, epochs: Epochs) -> Cleaned:
         """Scale and soft-clip, put estimates in the place of failed channels, and weigh each epoch."""
         working = ~np.logical_or(*self.faults(epochs))
-        scaled, weights = _scale(epochs.microvolts, self.amplitudes_uv), np.zeros(len(working))
-        patterns = [row.tobytes() for row in working]
-        for pattern in set(patterns):
-            alike = np.flatnonzero([each == pattern for each in patterns])
-            good = working[alike[0]]
+        batches = defaultdict(list)
+        for flash, good in enumerate(working):
+            batches[good.tobytes(), flash // BATCH].append(flash)
+        cleaned = Cleaned(np.zeros_like(epochs.microvolts), np.zeros(len(working)))
+        for flashes in batches.values():
+            good = working[flashes[0]]
             if good.any():
-                scaled[np.ix_(alike, good)], weights[alike] = self._quieten(scaled[alike][:, good], good)
-            if not good.all():
-                scaled[alike] = self._fill_in(scaled[alike][:, good], good)
-        peaks = np.max(np.abs(epochs.microvolts).max(axis=2) / self.amplitudes_uv * working, axis=1)
-        return Cleaned(scaled, weights / (1 + (peaks / PEAK_HALVES_WEIGHT_AT) ** 4))
+                scaled = _scale(epochs.microvolts[flashes], self.amplitudes_uv)[:, good]
+                quieter, cleaned.weights[flashes] = self._quieten(scaled, good)
+                cleaned.epochs[flashes] = quieter if good.all() else self._fill_in(quieter, good)
+        return cleaned
 
     def _quieten(
         self, scaled: NDArray[np.float64], good: NDArray[np.bool_]
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The epochs with any unusually loud spatial pattern turned down, and their weights."""
-        usual, deviations = self.covariance[np.ix_(good, good)], scaled - self.neutral[good]
-        power = _power(deviations, usual)
-        own = deviations @ deviations.swapaxes(1, 2) / (scaled.shape[2] * power[:, None, None] + 1e-9)
-        likely = (1 - OWN_NOISE_SHARE) * usual + OWN_NOISE_SHARE * own
-        # Evidence falls with the noise power, which is estimated half from this epoch and half from the usual.
-        # It also falls with each failed channel, since estimates only partly restore the contrasts.
-        weights = 2 / (1 + power / self.usual_power) * good.mean()
-        return self.neutral[good] + usual @ np.linalg.solve(likely, deviations), weights
+        usual = self.covariances[:, good][:, :, good]
+        powers = _powers(scaled, usual)
+        own = scaled @ scaled.swapaxes(1, 2) / (scaled.shape[2] * powers[0, :, None, None] + 1e-9)
+        likely = (1 - OWN_NOISE_SHARE) * usual[0] + OWN_NOISE_SHARE * own
+        slow, fast, peak = powers / self.usual_powers[:, None]
+        # Evidence falls with the noise power, here estimated half from this epoch and half from the usual.
+        weights = 2 / (1 + np.maximum(slow, fast))
+        # A blink or a pop can look like a P300, so it counts for less than its power alone would say.
+        weights /= 1 + (peak / PEAK_HALVES_WEIGHT_AT) ** 4
+        # Estimates for failed channels only partly restore the contrasts that the classifier leans on.
+        return usual[0] @ np.linalg.solve(likely, scaled), weights * np.sqrt(good.mean())
 
     def _fill_in(self, scaled: NDArray[np.float64], good: NDArray[np.bool_]) -> NDArray[np.float64]:
-        regression = np.linalg.solve(self.covariance[np.ix_(good, good)], self.covariance[good]).T
+        with_good = self.covariances[0, good]
+        regression = np.linalg.solve(with_good[:, good], with_good).T
         return self.neutral + regression @ (scaled - self.neutral[good])
 
 
@@ -89,7 +92,7 @@ def usual_amplitudes_uv(epochs: Epochs) -> NDArray[np.float64]:
 
 
 def _amplitudes_uv(epochs: Epochs) -> NDArray[np.float64]:
-    # The middle of a sort is the median, at a third of np.median's cost on such short rows.
+    # The middle of a sort is the median, and much quicker than np.median on such short rows.
     return MAD_TO_SD * np.sort(np.abs(epochs.microvolts))[..., epochs.microvolts.shape[2] // 2]
 
 
@@ -97,5 +100,16 @@ def _scale(microvolts: NDArray[np.float64], amplitudes_uv: NDArray[np.float64]) 
     return CLIP_AT * np.tanh(microvolts / (CLIP_AT * amplitudes_uv[:, None]))
 
 
-def _power(scaled: NDArray[np.float64], covariance: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.mean((np.linalg.inv(covariance) @ scaled) * scaled, axis=(1, 2))
+def _covariance(epochs: NDArray[np.float64]) -> NDArray[np.float64]:
+    samples = np.hstack(list(epochs))
+    covariance = samples @ samples.T / samples.shape[1]
+    return covariance + RIDGE * covariance.diagonal().mean() * np.eye(len(covariance))
+
+
+def _powers(scaled: NDArray[np.float64], covariances: NDArray[np.float64]) -> NDArray[np.float64]:
+    """With the channels decorrelated: each epoch's mean power, that of its slope (muscle), and its peak."""
+    slow, fast = (
+        np.mean((precision @ each) * each, axis=1)
+        for precision, each in zip(np.linalg.inv(covariances), (scaled, np.diff(scaled)), strict=True)
+    )
+    return np.array([slow.mean(axis=1), fast.mean(axis=1), slow.max(axis=1)])

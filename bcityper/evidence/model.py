@@ -27,6 +27,8 @@ from bcityper.recording import Recording
 class HeldOut:
     """Each flash of the calibration, as scored by a classifier that had not seen it."""
 
+    # The AUC comes from the scores, since the ratios' scale was fitted to these very labels.
+    scores: NDArray[np.float64]
     ratios: NDArray[np.float64]
     is_target: NDArray[np.bool_]
     gaps_s: NDArray[np.float64]  # since the last target
@@ -49,7 +51,7 @@ class Model:
 
     @cached_property
     def auc(self) -> float:
-        return validation.auc(self.held_out.ratios, self.held_out.is_target)
+        return validation.auc(self.held_out.scores, self.held_out.is_target)
 
     @property
     def usable(self) -> bool:
@@ -83,6 +85,11 @@ class Model:
         for volts, restart, onsets in in_pieces(recording, list(range(len(raw.ch_names))), scorer.window[1]):
             scorer.push(volts, restart)
             ratios += [scorer.score(onset) for onset in onsets]
+        if not any(ratios) and set(self.channels) <= set(scorer.bad_channels()):
+            raise BcityperError(
+                f"Every channel of {recording.name} is flat, or far larger or smaller than at calibration. "
+                "Check its electrodes, and that it is in volts."
+            )
         return np.array(ratios)
 
     def to_bytes(self) -> bytes:

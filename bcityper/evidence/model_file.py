@@ -100,13 +100,13 @@ def _checked(model: Model) -> Model:
     background, scale, held_out = model.background, model.scale, model.held_out
     channels, samples = len(model.channels), len(model.preprocessing.times_s())
     shapes = [np.shape(array) for array in vars(background).values()]
-    _require(shapes == [(channels,), (channels, channels), (), (channels, samples)], "wrong shapes")
-    _require(background.amplitudes_uv.min() > 0 and background.usual_power > 0, "no usual amplitude")
-    np.linalg.cholesky(background.covariance)
+    _require(shapes == [(channels,), (2, channels, channels), (3,), (channels, samples)], "wrong shapes")
+    _require(background.amplitudes_uv.min() > 0 and background.usual_powers.min() > 0, "no usual amplitude")
+    np.linalg.cholesky(background.covariances)
     _require(
         scale.limits.shape == (2,) and 0 < scale.limits.min() <= scale.limits.max() < MAX_RATIO, "limits"
     )
-    _require(held_out.ratios.shape == held_out.is_target.shape == held_out.gaps_s.shape, "uneven flashes")
+    _require(len({array.shape for array in vars(held_out).values()}) == 1, "uneven flashes")
     _require(held_out.is_target.dtype == bool and held_out.is_target.ndim == 1, "labels are not labels")
     _require(0 < held_out.is_target.mean() < 1 and model.response.d_prime >= 0, "a class is missing")
     ratios = scale(model.decoder.decide(background.neutral[None]), np.ones(1))

@@ -12,7 +12,7 @@ from bcityper.evidence.classifiers import CLASSIFIERS
 from bcityper.evidence.decoders import Decoder, Examples, Fit
 from bcityper.evidence.model import HeldOut, Model
 from bcityper.evidence.preprocessing import Preprocessing
-from bcityper.evidence.ratios import RatioScale
+from bcityper.evidence.ratios import RatioScale, standard_scores
 from bcityper.progress import Progress, no_progress
 from bcityper.recording import Recording
 
@@ -87,8 +87,9 @@ def _cross_validate(fit: Fit, data: CalibrationData, by_densities: bool) -> tupl
     scales = {
         each: RatioScale.fit(scores[each], is_target, weights, by_densities) for each in {best, *choices}
     }
-    ratios = np.zeros(len(is_target))
+    standard, ratios = np.zeros((2, len(is_target)))
     for fold, choice in enumerate(choices):
         within = folds[newest] == fold
-        ratios[within] = scales[choice](scores[choice, within], weights[within])
-    return best, scales[best], HeldOut(ratios, is_target, data.gaps_s)
+        standard[within] = (standard_scores(scores[choice], is_target) * weights)[within]
+        ratios[within] = scales[choice](scores[choice], weights)[within]
+    return best, scales[best], HeldOut(standard, ratios, is_target, data.gaps_s)

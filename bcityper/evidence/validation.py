@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 from bcityper.evidence.decoders import Examples, Fit
 
 FOLDS = 5
-# Folds share training data, which spreads a chance AUC more widely than the Mann-Whitney variance says.
-CHANCE_DEVIATIONS = 3.0
+CHANCE_DEVIATIONS = 2.5  # passed by chance 6 times in 1,000
 MIN_USABLE_AUC = 0.6  # below this a letter takes minutes, however sure it is that there is a response
 
 
@@ -20,7 +19,9 @@ def auc(scores: NDArray[np.float64], is_target: NDArray[np.bool_]) -> float:
 
 def beats_chance(measured_auc: float, is_target: NDArray[np.bool_]) -> bool:
     """A one-sided Mann-Whitney test, and enough of an effect to type with."""
-    chance_sd = np.sqrt((len(is_target) + 1) / (12 * is_target.sum() * (~is_target).sum()))
+    variance = (len(is_target) + 1) / (12 * is_target.sum() * (~is_target).sum())
+    # Any two folds test each other, so a chance likeness between them counts twice: the variance doubles.
+    chance_sd = np.sqrt(2 * variance)
     return bool(measured_auc >= max(MIN_USABLE_AUC, 0.5 + CHANCE_DEVIATIONS * chance_sd))
 
 
