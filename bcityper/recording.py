@@ -1,5 +1,6 @@
 """A recording: EEG with its flashes, whichever program wrote it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,16 @@ class Recording:
     name: str = "recording"
     simulated: bool = False
     offset_corrected: bool = False  # whether onsets include the measured delay of the screen
+
+    @staticmethod
+    def joined(parts: Sequence["Recording"]) -> "Recording":
+        """Runs with the same channels and rate, end to end, with a boundary between them."""
+        import mne
+
+        if len(parts) == 1:
+            return parts[0]
+        raws = [part.raw.copy().set_meas_date(None) for part in parts]
+        return replace(parts[-1], raw=mne.concatenate_raws(raws, verbose="error"))
 
     def onsets(self) -> NDArray[np.int64]:
         """The sample at which each flash began, in time order."""

@@ -8,7 +8,7 @@ _SITE = re.compile(rf"({_ROWS})(Z|(?:10|[1-9])H?)")  # the 10-5 system, which in
 
 
 def canonical_site(label: str) -> str | None:
-    """The modern name of a scalp site ("T3" is "T7", "fc1" is "FC1"); None for ears, triggers and the like."""
+    """The modern name of a scalp site ("T3" is "T7", "fc1" is "FC1"); None for any other channel."""
     name = label.strip().upper()
     site = _SITE.fullmatch(_OLD_NAMES.get(name, name))
     return site[1].replace("FP", "Fp") + site[2].lower() if site else None

@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.browser_fixture"]
+
 LSL_CONFIG = """\
 [ports]
 IPv6 = disable
@@ -87,3 +89,21 @@ def cli(tmp_path):
 def program():
     """The words that start bcityper as a process of its own."""
     return [sys.executable, "-m", "bcityper"]
+
+
+@pytest.fixture(scope="session")
+def calibrated_once(tmp_path_factory):
+    from bcityper.session.calibrating import calibrate
+    from bcityper.session.calibration_plan import load_calibration
+    from tests.rigs import simulated_rig
+
+    folder = tmp_path_factory.mktemp("calibrated")
+    with simulated_rig(folder, seed=1) as rig:
+        calibrate(rig, load_calibration("standard").changed(inquiries=30))
+    return folder
+
+
+@pytest.fixture
+def calibrated(calibrated_once, tmp_path):
+    """The data folder that `cli` uses, in which `rigs.USER` has calibrated on the synthetic headset."""
+    return shutil.copytree(calibrated_once, tmp_path / "data")

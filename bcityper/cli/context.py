@@ -31,6 +31,8 @@ class Context:
     def progress(self, label: str) -> Iterator[Progress]:
         from rich.progress import Progress as Bar
 
-        with Bar(console=self.stderr, transient=True) as bar:
+        if not self.stderr.is_terminal:
+            self.say(f"{label}…")
+        with Bar(console=self.stderr, transient=True, disable=not self.stderr.is_terminal) as bar:
             task = bar.add_task(label, total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -84,7 +84,7 @@ class Painter:
 
     def _stimulus(self, label: str, colour: str) -> Sprite:
         """As large as the letter size, the window's width and the limit on flashing area allow."""
-        label = " ".join(label.splitlines())
+        label = " ".join(label.splitlines()).upper()  # capitals are larger, and "l" cannot pass for "1"
         if len(label) > MAX_STIMULUS_CHARACTERS:
             label = label[: MAX_STIMULUS_CHARACTERS - 1] + "…"
         max_ink_px = self._look.max_ink * self._height**2

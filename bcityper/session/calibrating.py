@@ -1,6 +1,6 @@
 """The calibration session: prompted inquiries, an early end when more would not help, then training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -50,26 +50,33 @@ def calibrate(
         protocol.classifier
     )  # a misspelling must not wait until the typist has done the work
     offset_s = rig.display_offset_s()
-    interrupted = _interrupted(rig) if resume else []
-    earlier = list(_recordings([*interrupted, *islice(_usable(rig, offset_s), protocol.earlier_sessions)]))[
-        ::-1
-    ]
+    interrupted = _interrupted(rig, offset_s) if resume else []
+    begun = _recordings(interrupted)
+    earlier = _recordings(islice(_usable(rig, offset_s), protocol.earlier_sessions))
     done = sum(isinstance(e, Noted) and e.what == INQUIRY_DONE for s in interrupted for e in s.events())
     if check_first and check_signal(rig.source, rig.presenter, rig.clock).escaped:
         raise BcityperError("Stopped by Escape at the signal check, so nothing was recorded.")
 
     continues = interrupted[0].path.name if interrupted else None
     with closing(Run(rig, "calibrate", protocol, offset_s, seed=rig.new_seed(), continues=continues)) as run:
-        return _Calibration(run, protocol, earlier, done).run()
+        return _Calibration(run, protocol, earlier, begun, done).run()
 
 
 class _Calibration:
-    def __init__(self, run: Run, protocol: CalibrationProtocol, earlier: list[Recording], done: int) -> None:
+    def __init__(
+        self,
+        run: Run,
+        protocol: CalibrationProtocol,
+        earlier: list[Recording],
+        begun: list[Recording],
+        done: int,
+    ) -> None:
         header = run.header
         assert header.layout
         self._run = run
         self._protocol = protocol
         self._earlier = earlier
+        self._begun = begun  # the parts of this calibration from before it was interrupted
         self._done = done
         self._rng = np.random.default_rng(header.seed)
         self._builder = RecordingBuilder(header.layout, run.writer.folder.name, bool(header.display_offset_s))
@@ -136,7 +143,7 @@ class _Calibration:
         if first is None or self._done < min(first, 2 * CHECK_EVERY) or (self._done - first) % CHECK_EVERY:
             return False
         with evidence.caught_up():
-            so_far = self._builder.build(self._answers, self._targets)
+            so_far = self._so_far()
         try:
             status = calibration_status(so_far, self._earlier)
         except BcityperError:  # such as no working electrode; training will say so
@@ -145,8 +152,11 @@ class _Calibration:
         self._run.note("auc", f"{status.auc:.3f}" if status.auc else "")
         return status.enough and self._done >= first
 
+    def _so_far(self) -> Recording:
+        return Recording.joined([*self._begun, self._builder.build(self._answers, self._targets)])
+
     def _train(self) -> Model:
-        recordings = [*self._earlier, self._builder.build(self._answers, self._targets)]
+        recordings = [*self._earlier, self._so_far()]
         return train(recordings, self._protocol.classifier, preprocessing=self._protocol.preprocessing)
 
     def _keep(self, model: Model) -> Path | None:
@@ -157,7 +167,7 @@ class _Calibration:
             return None
 
 
-def _interrupted(rig: Rig) -> list[StoredSession]:
+def _interrupted(rig: Rig, offset_s: float) -> list[StoredSession]:
     """The last calibration, if it broke off, and those that it went on from; newest first."""
     chain: list[StoredSession] = []
     for session in rig.user.sessions("calibrate", rig.simulated):
@@ -166,6 +176,16 @@ def _interrupted(rig: Rig) -> list[StoredSession]:
         chain.append(session)
     if not chain:
         raise BcityperError(f"{rig.user.name} has no interrupted calibration. Leave out --resume.")
+    then, now = chain[0].header, rig.source and rig.source.layout
+    same_eeg = (
+        then.layout
+        and now
+        and (list(then.layout.scalp), then.layout.rate_hz) == (list(now.scalp), now.rate_hz)
+    )
+    if not same_eeg or bool(then.display_offset_s) != bool(offset_s):
+        raise BcityperError(
+            "The interrupted calibration had other channels, rate or timing. Leave out --resume."
+        )
     return chain
 
 
@@ -176,7 +196,10 @@ def _usable(rig: Rig, offset_s: float) -> Iterator[StoredSession]:
             yield session
 
 
-def _recordings(sessions: list[StoredSession]) -> Iterator[Recording]:
-    for session in sessions:
-        with suppress(BcityperError):  # a damaged old session must not stop today's
-            yield read_recording(session.path)
+def _recordings(newest_first: Iterable[StoredSession]) -> list[Recording]:
+    """Oldest first."""
+    recordings = []
+    for session in newest_first:
+        with suppress(BcityperError):  # a damaged or empty old session must not stop today's
+            recordings.append(read_recording(session.path))
+    return recordings[::-1]

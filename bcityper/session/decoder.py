@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bcityper.acquisition.source import Layout
 from bcityper.decision.protocol import TypingProtocol
@@ -13,6 +14,15 @@ from bcityper.language.personal import PersonalModel
 from bcityper.session.flash_stream import Answer, FlashStream
 
 REMEMBERED_FLASHES = 5000
+SHOWN_CANDIDATES = 5
+
+Candidates = tuple[tuple[str, float], ...]  # the likeliest next steps, by label
+
+
+class Decision(NamedTuple):
+    selection: Selection | None
+    prior: Candidates  # before the inquiry
+    posterior: Candidates  # after its evidence
 
 
 class Decoder:
@@ -31,13 +41,23 @@ class Decoder:
         self.speller = Speller(
             protocol, model, text=text, language_model=self.personal or language, seed=seed
         )
+        self.leading = self._candidates()
 
-    def decide(self, by_switch: bool = False) -> Selection | None:
+    def decide(self, by_switch: bool = False) -> Decision:
+        prior, posterior = self.leading, self._candidates()
         selection = self.speller.switch() if by_switch else self.speller.end_inquiry()
         if selection and selection.command == SPEAK and self.personal:
             self.personal.learn(selection.text_before)
             self.speller.set_text("")  # so that the next message starts from what was just learnt
-        return selection
+        self.leading = self._candidates()
+        return Decision(selection, prior, posterior)
+
+    def set_text(self, text: str) -> None:
+        self.speller.set_text(text)
+        self.leading = self._candidates()
+
+    def _candidates(self) -> Candidates:
+        return tuple(self.speller.candidates(SHOWN_CANDIDATES))
 
 
 class Scoring:

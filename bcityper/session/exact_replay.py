@@ -9,7 +9,6 @@ from bcityper.errors import BcityperError
 from bcityper.evidence.model import Model
 from bcityper.language.advice import Advice
 from bcityper.session.decoder import Decoder, Scoring
-from bcityper.session.flash_stream import Answer
 from bcityper.session.format import Advised, Decided, Edited, Enough, Event, Flashed, Scored
 from bcityper.session.stored import StoredSession
 
@@ -54,12 +53,12 @@ class _Repeater:
                 self.ratios.append(self._ratio(event))
                 speller.observe(self._waiting.popleft(), self.ratios[-1])
             case Decided():
-                selection = self._decoder.decide(event.by_switch)
+                selection = self._decoder.decide(event.by_switch).selection
                 if self._scoring:
                     self._scoring.learn_from(speller)
                 return (speller.text, selection.command if selection else None) == (event.text, event.command)
             case Edited():
-                speller.set_text(event.text)
+                self._decoder.set_text(event.text)
             case Advised():
                 speller.advise(Advice.from_json(event.advice))
         return True
@@ -74,6 +73,6 @@ class _Repeater:
                 stream.abandon()
             else:
                 stream.add(chunk)
-        answer: Answer = stream.answers.popleft()
+        answer = stream.answers.popleft()
         self._scoring.remember(answer)
         return answer.ratio

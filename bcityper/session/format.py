@@ -101,7 +101,8 @@ class Decided(Record):
     text: str
     by_switch: bool = False
     command: str | None = None
-    candidates: tuple[tuple[str, float], ...] = ()
+    prior: tuple[tuple[str, float], ...] = ()  # the likeliest next steps before the inquiry
+    candidates: tuple[tuple[str, float], ...] = ()  # and after its evidence
 
 
 class Edited(Record):

@@ -56,6 +56,9 @@ class Preferences(Settings):
         return self.checked(values, "Preferences")
 
     def save(self, user: User) -> None:
+        from bcityper.presenter.lettering import Typeface
+
+        Typeface(self.appearance.font)  # a missing font is refused now, not when the typist is waiting
         values = self.model_dump(mode="json", exclude_defaults=True)
         write_private(_path(user), yaml.safe_dump(values, allow_unicode=True, encoding="utf-8"))
 

@@ -98,6 +98,7 @@ def session_log(session: StoredSession, flashes: Iterable[int | None], start_s: 
                     command=event.command,
                     candidates=event.candidates,
                     end_s=event.at_s - start_s,
+                    prior=event.prior,
                 )
             )
             text, shown, ratios = event.text, [], []

@@ -173,7 +173,7 @@ def _replayed(group: Sequence[LoggedInquiry], decoder: Decoder) -> Choice | None
     for number, inquiry in enumerate(group, start=1):
         for stimulus, ratio in zip(inquiry.stimuli, inquiry.ratios, strict=True):
             decoder.speller.observe(stimulus, ratio)
-        if selection := decoder.decide():
+        if selection := decoder.decide().selection:
             return _choice(selection.text_before, selection.text_after, selection.command, number)
     return None
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bcityper.decision.stimulus import SPEAK, Selection, Stimulus
 from bcityper.presenter.scene import Scene
 from bcityper.session.controller import Controller, Flash
-from bcityper.session.decoder import Decoder, Scoring
+from bcityper.session.decoder import Decision, Decoder, Scoring
 from bcityper.session.drawn_evidence import DrawnEvidence
 from bcityper.session.edits import edit_label
 from bcityper.session.flash_stream import Answer
@@ -17,8 +17,6 @@ from bcityper.session.run import Run
 
 if TYPE_CHECKING:
     from bcityper.language.advisor import Advisor
-
-_CANDIDATES = 5
 
 
 class Typing:
@@ -72,10 +70,10 @@ class Typing:
             )
             controller.run_inquiry(self, scene, speller.flash_s if speller.resting else None)
         by_switch = run.take_switch()
-        selection = self.decoder.decide(by_switch)
-        self._record(selection, by_switch)
+        decision = self.decoder.decide(by_switch)
+        self._record(decision, by_switch)
         self._adapt()
-        return selection
+        return decision.selection
 
     def show_result(self, selection: Selection, scene: Scene) -> None:
         """`scene` holds the text as it now is."""
@@ -87,7 +85,7 @@ class Typing:
         self.run.show(feedback, self.speller.protocol.pace.feedback_s)
 
     def set_text(self, text: str) -> None:
-        self.speller.set_text(text)
+        self.decoder.set_text(text)
         self.run.writer.add_event(Edited(text=text))
 
     def next_flash(self) -> Stimulus | None:
@@ -113,9 +111,8 @@ class Typing:
         label = None if self.run.header.phrase is None else is_target
         self.run.writer.add_event(Flashed.of(flash.stimulus, flash.onset_s, label))
 
-    def _record(self, selection: Selection | None, by_switch: bool) -> None:
-        speller, rig = self.speller, self.run.rig
-        candidates = tuple(speller.candidates(_CANDIDATES))
+    def _record(self, decision: Decision, by_switch: bool) -> None:
+        speller, rig, selection = self.speller, self.run.rig, decision.selection
         command = selection.command if selection else None
         self.run.writer.add_event(
             Decided(
@@ -123,7 +120,8 @@ class Typing:
                 text=speller.text,
                 by_switch=by_switch,
                 command=command,
-                candidates=candidates,
+                prior=decision.prior,
+                candidates=decision.posterior,
             )
         )
         if selection:
@@ -132,7 +130,9 @@ class Typing:
                 0 if command == SPEAK else len(selection.text_after) - len(selection.text_before)
             )
         speed = 60 * max(0, self.characters) / max(self.seconds, 1.0)
-        rig.monitor.update(candidates=candidates, characters_per_minute=speed, resting=speller.resting)
+        rig.monitor.update(
+            candidates=self.decoder.leading, characters_per_minute=speed, resting=speller.resting
+        )
 
     def _adapt(self) -> None:
         if self._advisor:

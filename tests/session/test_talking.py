@@ -1,0 +1,120 @@
+import pytest
+
+from bcityper.errors import BcityperError
+from bcityper.session.format import Decided, Flashed
+from bcityper.session.preferences import Preferences
+from bcityper.session.replay import replay
+from bcityper.session.store import User
+from bcityper.session.stored import StoredSession
+from bcityper.session.talking import talk
+from bcityper.session.typing import Typing
+from bcityper.session.vocabulary import Vocabulary
+from tests.rigs import USER, Carer, simulated_typing
+
+
+class Listener:
+    """In the voice's place. tests/cli has the real one write a WAV."""
+
+    def __init__(self):
+        self.heard = []
+        self.say = self.heard.append
+
+    def alert(self):
+        self.heard.append("ALERT")
+
+    def problem(self):
+        return None
+
+
+def talked(data_dir, script, carer=None, limit_s=900, voice=None, **options):
+    with simulated_typing(data_dir, "talk", carer, **options) as setup:
+        return talk(setup, voice or Listener(), script, limit_s)
+
+
+def events(path, kind):
+    return [event for event in StoredSession(path).events() if isinstance(event, kind)]
+
+
+def test_messages_are_spoken_with_capitals_kept_learnt_and_replayed(calibrated):
+    voice, user = Listener(), User(calibrated, USER)
+    result = talked(calibrated, ["i'm in room 4.", "yes"], voice=voice)
+    assert voice.heard == result.messages == ["I'm in room 4.", "Yes"]
+    assert "I'm in room 4." in (user.folder / "transcript.txt").read_text(encoding="utf-8")
+    assert Vocabulary(user).texts() == ["i'm in room 4.", "yes"]
+    assert {flash.target for flash in events(result.sessions[0], Flashed)} == {None}
+
+    Vocabulary(user).erase()
+    replayed = replay(result.sessions[0])
+    assert (replayed.typed, replayed.matches_recording) == ("i'm in room 4.\nyes", True)
+
+
+def test_an_imported_name_takes_far_fewer_flashes(calibrated, tmp_path):
+    before = talked(calibrated, ["call oyelaran"])
+    learnt = Vocabulary(User(calibrated, USER))
+    learnt.erase()
+    (tmp_path / "family.txt").write_text("Please call Oyelaran.\nWhere is Oyelaran?\n", encoding="utf-8")
+    assert (learnt.import_file(tmp_path / "family.txt"), learnt.import_file(tmp_path / "family.txt")) == (
+        2,
+        0,
+    )
+    after = talked(calibrated, ["call oyelaran"])
+    assert after.messages == ["Call Oyelaran"]
+    assert len(events(after.sessions[0], Flashed)) < len(events(before.sessions[0], Flashed)) / 2
+
+    assert learnt.learnt_words() == {"oyelaran": 3}
+    assert learnt.forget("OYELARAN") == 3
+    assert "yelaran" not in "".join(learnt.texts())
+
+
+def test_unfinished_text_is_there_at_the_next_start(calibrated):
+    stop = Carer(react=lambda scene: "escape" if scene.kind == "flash" and len(scene.text) > 3 else None)
+    first = talked(calibrated, ["open the window please"], stop)
+    second = talked(calibrated, ["open the window please"], seed=4)
+    assert StoredSession(second.sessions[0]).header.text == first.text != ""
+    assert second.messages == ["Open the window please"]
+
+
+def test_looking_away_types_nothing_and_leads_to_a_rest(calibrated):
+    carer = Carer()
+    result = talked(calibrated, [], carer, limit_s=180)
+    assert (result.text, result.messages, carer.facts["resting"]) == ("", [], True)
+    assert "[wake]" in carer.scenes[-1][1].hint
+
+
+def test_a_call_for_help_sounds_the_alert_and_reaches_the_monitor(calibrated, monkeypatch):
+    monkeypatch.setattr(Typing, "wish_for", lambda self, *wish: setattr(self, "_wish", ("", "help")))
+    carer, voice = Carer(react=lambda scene: "escape" if "Calling" in scene.centre else None), Listener()
+    talked(calibrated, ["unused"], carer, voice=voice)
+    assert (voice.heard, carer.facts["help_calls"]) == (["ALERT"], 1)
+
+
+@pytest.mark.parametrize("has_switch", [True, False])
+def test_a_key_undoes_only_for_a_typist_who_has_a_switch(calibrated, has_switch):
+    Preferences(switch=has_switch).save(User(calibrated, USER))
+    presses = iter(["switch"])
+    carer = Carer(react=lambda scene: next(presses, None) if scene.kind == "flash" and scene.text else None)
+    result = talked(calibrated, ["good night"], carer)
+    undone = [event.text for event in events(result.sessions[0], Decided) if event.command == "undo"]
+    assert undone == [""] * has_switch
+    assert result.messages == ["Good night"]
+    assert replay(result.sessions[0]).matches_recording
+
+
+@pytest.mark.parametrize("declined", [False, True])
+def test_failing_electrodes_bring_a_recalibration_that_keeps_the_text(calibrated, declined):
+    carer = Carer(react=lambda scene: "switch" if declined and "recalibration" in scene.centre else None)
+    faults = [f"flat:{site}@12" for site in ("Fp1", "Fp2", "F3", "F4")]
+    result = talked(calibrated, ["please move my left arm a little"], carer, faults=faults)
+    headers = [StoredSession(path).header for path in result.sessions]
+    assert carer.times_s("message", "recalibration")
+    assert [header.task for header in headers] == (["talk"] if declined else ["talk", "calibrate", "talk"])
+    assert declined or headers[2].text == StoredSession(result.sessions[0]).last_text() != ""
+    assert result.messages == ["Please move my left arm a little"]
+
+
+def test_a_protocol_that_cannot_speak_is_refused(calibrated):
+    with (
+        simulated_typing(calibrated, "copy") as setup,
+        pytest.raises(BcityperError, match="no command to speak"),
+    ):
+        talk(setup, Listener())
