@@ -30,7 +30,7 @@ class Description:
     def from_info(cls, info: Any) -> "Description":
         """From a pylsl.StreamInfo. Only one that an inlet fetched holds labels."""
         desc, count = info.desc(), info.channel_count()
-        channels = []
+        channels: list[Any] = []
         channel = desc.child("channels").child("channel")
         while not channel.empty() and len(channels) <= MAX_CHANNELS:
             channels.append(channel)

@@ -58,7 +58,7 @@ def load_lsl(network: bool = False) -> ModuleType:
 def lsl_config(network: bool) -> str:
     """The text that configures liblsl: the user's own file, if any, with our defaults."""
     chosen = os.environ.get("LSLAPICFG")
-    usual = (path for name in _USUAL_FILES if (path := Path(name).expanduser()).is_file())
+    usual = (file for name in _USUAL_FILES if (file := Path(name).expanduser()).is_file())
     path = Path(chosen) if chosen else next(usual, None)
     own = _read(path) if path else {}
 

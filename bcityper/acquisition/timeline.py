@@ -153,7 +153,7 @@ class Timeline:
             self._give_up()
 
     def _begin_segment(self, line_s: float, lines_s: NDArray[np.float64]) -> None:
-        """Held samples up to the first prompt one could lie on either side of the gap, so they get no time."""
+        """Held samples before the first prompt one could lie on either side of the gap: they get no time."""
         tolerance_s = self._cadence.tolerance_s
         too_early = np.flatnonzero(lines_s < line_s - tolerance_s)  # these came before the gap
         start = int(too_early[-1]) + 1 if len(too_early) else 0

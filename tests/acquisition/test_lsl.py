@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from bcityper.acquisition import lsl
+from bcityper.acquisition.synthetic import synthetic_recording
 from bcityper.errors import BcityperError
 
 
@@ -72,15 +73,18 @@ def test_a_missing_or_broken_file_never_falls_back_to_multicast(settings_file, m
         lsl.lsl_config(network=False)
 
 
-def test_without_liblsl_help_and_simulated_recordings_work_and_devices_says_what_is_missing():
+def test_without_liblsl_help_and_train_work_and_devices_says_what_is_missing(tmp_path):
+    recording = tmp_path / "calibration_raw.fif"
+    synthetic_recording(0.99, inquiries=20).raw.save(recording, verbose=False)
     script = """
 import sys
 sys.modules["pylsl"] = None
-import bcityper.acquisition.synthetic, bcityper.acquisition.timeline, bcityper.acquisition.player
 from typer.testing import CliRunner
 from bcityper.cli import build_app
 assert CliRunner().invoke(build_app(), ["--help"]).exit_code == 0
+assert CliRunner().invoke(build_app(), ["train", sys.argv[1], "--data-dir", sys.argv[2]]).exit_code == 0
 print(CliRunner().invoke(build_app(), ["devices", "--json"]).stdout)
 """
-    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    command = [sys.executable, "-c", script, recording, tmp_path]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "liblsl) could not be loaded" in output

@@ -99,4 +99,4 @@ class EegGenerator:
                 block[rows, self.scalp[fault.site]] += 800 * np.exp(-6 * since_s / fault.duration_s)
             case "clench":
                 muscle = self._fault_rng.normal(0, 120, (len(rows), len(self._jaw)))
-                block[np.ix_(rows, self._columns)] += muscle * self._jaw
+                block[rows[:, None], self._columns] += muscle * self._jaw

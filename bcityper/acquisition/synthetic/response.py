@@ -36,7 +36,7 @@ class Responses:
         """(LENGTH, sites) microvolts, of which the first comes `lag_s` after the onset."""
         times_s = lag_s + np.arange(LENGTH) / RATE_HZ
         visual = 2.5 * _bump(times_s, 0.10, 0.018) - 3.5 * _bump(times_s, 0.165, 0.024)
-        response = np.outer(visual, self._visual_pattern)
+        response = visual[:, None] * self._visual_pattern
         if is_target:
             response += self._p300(times_s, onset_s - self._last_target_s, drift)
             self._last_target_s = onset_s
@@ -48,7 +48,7 @@ class Responses:
         recovered = 1 - 0.7 * exp(-max(since_target_s, 0) / RECOVERY_S)
         size_uv = self._p300_uv * recovered * self._rng.lognormal(0, 0.15) / (1 + 0.2 * drift)
         wave = _bump(times_s, latency_s, 0.055) - 0.4 * _bump(times_s, latency_s - 0.11, 0.03)
-        return np.outer(size_uv * wave, self._p300_pattern(drift))
+        return size_uv * wave[:, None] * self._p300_pattern(drift)
 
     def _p300_pattern(self, drift: float) -> NDArray[np.float64]:
         return self._head.spread(0.1 * drift, -0.3 + 0.2 * drift, 0.45)
