@@ -1,7 +1,7 @@
 """Asks a causal transformer which word comes next, summing over the ways its tokens can spell each word."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,8 +62,8 @@ class LargeModel:
             for ending, share in endings
             if share > 0.6
         }
-        self._sort_tokens()
         self._prompt = self._tokenizer(PROMPT)["input_ids"]
+        self._sort_tokens()
         with torch.inference_mode():
             self._cache = self._network(torch.tensor([self._prompt[:-1]]), use_cache=True).cache
 
@@ -73,7 +73,7 @@ class LargeModel:
         first = self._after(context) * self._starts
         context_tokens = self._cache.get_seq_length()
         paths = self._branches(_Path("", 1.0, 0, ()), first / first.sum(), ())
-        found: Counter[str] = Counter()
+        found: dict[str, float] = defaultdict(float)
         for count in PATHS_FOLLOWED:
             paths.sort(key=self._priority, reverse=True)
             followed, paths = paths[:count], paths[count:]
@@ -82,17 +82,16 @@ class LargeModel:
                 paths += self._branches(path, following * self._continues, (*path.ancestors, place))
         for path in paths:
             found[path.spelling + " " * self._is_word(path.spelling)] += path.probability
-        return {
-            guess: float(f"{share:.3g}") for guess, share in found.most_common() if share >= LEAST_PROBABILITY
-        }
+        kept = [guess for guess in found if found[guess] >= LEAST_PROBABILITY]
+        return {guess: float(f"{found[guess]:.3g}") for guess in sorted(kept, key=lambda one: -found[one])}
 
     def _sort_tokens(self) -> None:
         """Each token starts a word, continues one or ends one; or it has symbols that are no use."""
         count = self._network.get_output_embeddings().out_features
-        known = min(count, len(self._tokenizer))
-        texts = self._tokenizer.batch_decode([[token] for token in range(known)]) + ["\ufffd"] * (
-            count - known
-        )
+        # After the prompt's dash, since some tokenizers drop the space of a token that stands alone.
+        pairs = [[self._prompt[-1], token] for token in range(min(count, len(self._tokenizer)))]
+        decoded = self._tokenizer.batch_decode(pairs, clean_up_tokenization_spaces=False)
+        texts = [text.partition("-")[2] for text in decoded] + [""] * (count - len(pairs))
         self._spellings = [text.lower().strip().replace("’", "'") for text in texts]
 
         def matching(pattern: str) -> torch.Tensor:
@@ -111,8 +110,8 @@ class LargeModel:
         """The next token's probabilities. All but the prompt's last token are read only once."""
         if surplus := self._cache.get_seq_length() - len(self._prompt) + 1:
             self._cache.crop(-surplus)
-        written = self._tokenizer(self._as_written(context), add_special_tokens=False)["input_ids"]
-        tokens = torch.tensor([self._prompt[-1:] + written])
+        written = self._tokenizer(PROMPT + self._as_written(context))["input_ids"]
+        tokens = torch.tensor([written[len(self._prompt) - 1 :]])
         return self._network(tokens, cache=self._cache, logits_to_keep=1).logits[0, -1].float().softmax(0)
 
     def _follow(self, paths: list[_Path], context_tokens: int) -> list[tuple[_Path, int, torch.Tensor]]:
@@ -123,10 +122,8 @@ class LargeModel:
         places = range(cached, cached + len(paths))
         mask = torch.full((len(paths), places.stop), -torch.inf, dtype=self._network.dtype)
         mask[:, :context_tokens] = 0
-        for row, path in enumerate(paths):
-            mask[row, [*path.ancestors, places[row]]] = (
-                0  # a path sees the context and itself, not its rivals
-            )
+        for row, path in enumerate(paths):  # a path sees the context and itself, not its rivals
+            mask[row, [*path.ancestors, places[row]]] = 0
         output = self._network(
             torch.tensor([[path.token for path in paths]]),
             attention_mask=mask[None, None],

@@ -14,7 +14,8 @@ class Lexicon:
     """Words that share a prefix are neighbours, so their total weight is a difference of running sums."""
 
     def __init__(self, words: list[str], symbols: str) -> None:
-        self.words = words  # sorted; a complete word ends with its space
+        # Sorted; a complete word ends with its space. The garbage collector need not walk a tuple of them.
+        self.words = tuple(words)
         self._index = {symbol: at for at, symbol in enumerate(symbols)}
         self._spans = lru_cache(CACHED_PREFIXES)(self._find_spans)
 

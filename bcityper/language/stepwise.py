@@ -8,7 +8,7 @@ import numpy as np
 
 from bcityper.language.model import LanguageModel, read_only
 
-CACHED_TEXTS = 20_000
+CACHED_TEXTS = 10_000
 LEAST_CONTEXT = 48
 CONTEXT_STRIDE = 128
 END_LIMITS = (0.002, 0.85)  # any message may stop short, or go on to another sentence

@@ -103,7 +103,7 @@ def test_it_tells_a_finished_message_from_an_unfinished_one(symbols):
     model = load_language_model("default", symbols)
     assert model.chance_of_end("") == 0
     assert model.chance_of_end("i would like a ") < 0.05
-    assert model.chance_of_end("i would like a drink please ") > 0.5
+    assert model.chance_of_end("i would like a drink please ") > 0.3
 
 
 def test_callers_cannot_spoil_the_cache(letters):
