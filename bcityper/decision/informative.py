@@ -63,7 +63,7 @@ class MostInformative(QueryPolicy):
         return self._stimulus(posterior, inquiry.text, spans[best])
 
     def select(self, posterior: Posterior, inquiry: Inquiry, proposal: Selection | None) -> Selection | None:
-        """Let the text grow by whole words where it can: each change costs time, and words are easy to read."""
+        """Let the text grow by whole words where it can: they are easy to read, and changes take time."""
         if not proposal or proposal.command or self.protocol.reach <= LEAST_REACH:
             return proposal
         text, after = inquiry.text, proposal.text_after

@@ -39,6 +39,10 @@ class Tally:
     def cpm(self) -> float:
         return 60 * self.characters / self.seconds
 
+    @property
+    def wrong_per_character(self) -> float:
+        return self.wrong_selections / max(self.characters, 1)
+
 
 class Bench:
     def __init__(
@@ -66,12 +70,12 @@ class Bench:
         presenter.show(Scene("blank"), 0.0)  # lets the last scene run its time
         return selection
 
-    def type(self, phrase: str) -> Tally:
+    def type(self, phrase: str, most_s: float | None = None) -> Tally:
         """Go on until the text starts with `phrase`. The typist takes it to be followed by a space."""
         message = self.typist.message = phrase + " "
         start_s, flashes, targets = self.seconds, self.typist.flashes, self.typist.targets
-        selections = []
-        while not self.speller.text.startswith(phrase) and self.seconds - start_s < GIVE_UP_S * len(phrase):
+        selections, end_s = [], start_s + (most_s or GIVE_UP_S * len(phrase))
+        while not self.speller.text.startswith(phrase) and self.seconds < end_s:
             if selection := self.inquire():
                 selections.append(selection)
         return Tally(

@@ -23,6 +23,7 @@ class Typist:
     name: str
     response: Response
     scores: ScorePool
+    usable: bool = True  # whether the calibration found a response
 
     @classmethod
     def from_auc(cls, auc: float) -> Self:
@@ -38,17 +39,15 @@ class Typist:
     def from_model(cls, model: "Model", name: str = "typist") -> Self:
         """The person who calibrated `model`, answering with its cross-validated scores."""
         held_out = model.held_out
-        return cls(
-            name, model.response, ScorePool.grouped(held_out.ratios, held_out.is_target, held_out.gaps_s)
-        )
+        scores = ScorePool.grouped(held_out.ratios, held_out.is_target, held_out.gaps_s)
+        return cls(name, model.response, scores, model.usable)
 
     @classmethod
-    def from_recording(cls, recording: Recording, classifier: str = "auto") -> Self:
+    def from_recording(cls, recording: Recording, name: str, classifier: str = "auto") -> Self:
         """Calibrated on the first half of the flashes, and answering with the scores of the second."""
         from bcityper.evidence.training import train
 
         half = len(recording.onsets()) // 2
         model = train(recording.with_flashes(0, half), classifier)
-        return cls(
-            recording.name, model.response, ScorePool.from_recording(recording.with_flashes(half), model)
-        )
+        scores = ScorePool.from_recording(recording.with_flashes(half), model)
+        return cls(name, model.response, scores, model.usable)
