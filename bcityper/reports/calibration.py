@@ -19,11 +19,11 @@ from bcityper.reports.electrodes import (
     judge_electrodes,
 )
 from bcityper.reports.evoked import evoked_section
-from bcityper.reports.forecast import expected_cpm
 from bcityper.reports.page import Badge, Cell, Facts, Meter, Page, Section, Table, Tile, Tone, Verdict
 from bcityper.reports.scores import auc_interval, score_pictures
 from bcityper.reports.subject import Subject, subtitle_of
 from bcityper.reports.timing import timing_section
+from bcityper.studies.typing.study import expected_cpm
 
 INCOMPLETE = "This calibration broke off before its end. Go on with `bcityper calibrate --resume`."
 NOT_STORED = "This model was trained for the report alone. To keep one, use `bcityper train`."

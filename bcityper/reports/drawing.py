@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 BLUE, ORANGE, GREY, INK = "#0072B2", "#C85200", "#6B7785", "#1B2733"
 FULL_WIDTH_IN = 10.0
 THIRD_IN = (3.2, 3.1)
+Z_95 = 1.96  # every interval in a report is a 95% one
 
 _STYLE: dict[Any, Any] = {
     "font.family": "sans-serif",

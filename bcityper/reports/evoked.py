@@ -12,7 +12,7 @@ from bcityper.evidence.calibration_data import gather
 from bcityper.evidence.preprocessing import Preprocessing
 from bcityper.presenter.head import head_position
 from bcityper.recording import Recording
-from bcityper.reports.drawing import BLUE, FULL_WIDTH_IN, GREY, ORANGE, picture
+from bcityper.reports.drawing import BLUE, FULL_WIDTH_IN, GREY, ORANGE, Z_95, picture
 from bcityper.reports.page import Block, Section
 from bcityper.sites import canonical_site
 
@@ -27,7 +27,6 @@ SHOWN_CHANNELS = 8
 COLUMNS = 4
 MIN_MAP_SITES = 5
 HEAD_RADIUS = 1.25  # in the units of `head_position`, where the ring of Fpz, T8 and Oz has radius 1
-Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -57,9 +56,13 @@ class Evoked:
         """From epochs cleaned and weighted as for training, so that a blink does not pass for a response."""
         data = gather([recording], PREPROCESSING)
         examples = data.examples
-        epochs_uv = examples.epochs * data.background.amplitudes_uv[:, None]
+        # One noisy channel would set the scale of every plot.
+        good = [at for at, name in enumerate(data.channels) if name not in data.bad_channels]
+        shown = good or list(range(len(data.channels)))
+        epochs_uv = examples.epochs[:, shown] * data.background.amplitudes_uv[shown, None]
         classes = (examples.is_target, ~examples.is_target)
-        return cls(data.channels, *(Average.of(epochs_uv[own], examples.weights[own]) for own in classes))
+        averages = (Average.of(epochs_uv[own], examples.weights[own]) for own in classes)
+        return cls(tuple(data.channels[at] for at in shown), *averages)
 
     @property
     def difference_uv(self) -> NDArray[np.float64]:
@@ -103,7 +106,11 @@ def _curves(evoked: Evoked) -> Block:
 
     difference_uv = evoked.difference_uv[shown[0]]
     peak = np.abs(difference_uv).argmax()
-    which = "All channels" if len(shown) == len(evoked.channels) else f"The {len(shown)} clearest channels"
+    which = (
+        "All working channels"
+        if len(shown) == len(evoked.channels)
+        else f"The {len(shown)} clearest channels"
+    )
     low_hz, high_hz = PREPROCESSING.band_hz
     return picture(
         draw,

@@ -61,6 +61,7 @@ class Trace:
 
     chosen: Sequence[float]
     rival: Sequence[float]
+    text: str
 
 
 Cell = str | Typed | Badge | Meter | Trace
@@ -114,7 +115,9 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 def duration(seconds: float) -> str:
     minutes, rest_s = divmod(round(seconds), 60)
-    return f"{minutes:,} min {rest_s} s" if minutes else f"{rest_s} s"
+    if minutes >= 60:
+        return f"{minutes // 60:,} h {minutes % 60} min"
+    return f"{minutes} min {rest_s} s" if minutes else f"{rest_s} s"
 
 
 @cache

@@ -92,7 +92,7 @@ def _inquiries(comparisons: Sequence[Comparison]) -> Picture:
 
 
 def _selections(comparisons: Sequence[Comparison]) -> Table:
-    columns = ("No.", "After", "Original", "Its inquiries", "Replay", "Its inquiries", "Outcome")
+    columns = ("No.", "After", "Original", "Inquiries", "Replay", "Inquiries", "Outcome")
     rows = [
         (
             str(number),

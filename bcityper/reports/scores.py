@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bcityper.evidence.reliability import reliability, target_probabilities
 from bcityper.evidence.validation import auc
-from bcityper.reports.drawing import BLUE, GREY, ORANGE, THIRD_IN, picture
+from bcityper.reports.drawing import BLUE, GREY, ORANGE, THIRD_IN, Z_95, picture
 from bcityper.reports.page import Picture, Row
 
 if TYPE_CHECKING:
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 Ratios = NDArray[np.float64]
 Labels = NDArray[np.bool_]
-
-Z_95 = 1.96
 
 
 def score_pictures(ratios: Ratios, is_target: Labels) -> Row:
@@ -67,7 +65,7 @@ def _densities(ratios: Ratios, is_target: Labels) -> Picture:
             ratios[~is_target], edges, density=True, histtype="step", label="Other flashes", ec=ORANGE, lw=1.8
         )
         axes.set(title="Score densities", xlabel="Log likelihood ratio", ylabel="Density")
-        axes.margins(y=0.25)
+        axes.margins(y=0.3)
         axes.legend(loc="upper right")
 
     return picture(

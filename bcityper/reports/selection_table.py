@@ -1,6 +1,7 @@
 """A line for each selection, with how its posterior moved."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from bcityper.reports.page import Badge, Cell, Section, Table, Trace, Typed
 from bcityper.reports.selections import Selected
@@ -42,4 +43,11 @@ def _race(selected: Selected) -> tuple[Cell, Cell]:
     if not others:
         return "not recorded", ""
     _, rival = max(others)
-    return Trace(*([stage.get(label, 0.0) for stage in stages] for label in (chosen, rival))), Typed(rival)
+    own, rivals = ([stage.get(label, 0.0) for stage in stages] for label in (chosen, rival))
+    ends = [_percentage(stage, chosen) for stage in stages[:1] + stages[1:][-1:]]
+    return Trace(own, rivals, " → ".join(ends)), Typed(rival)
+
+
+def _percentage(stage: dict[str, float], label: str) -> str:
+    """One that was not among the leaders had no more than the last of them."""
+    return f"{stage[label]:.0%}" if label in stage else f"≤{ceil(100 * min(stage.values()))}%"

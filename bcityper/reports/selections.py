@@ -16,7 +16,7 @@ class Selected:
     seconds: float  # since the selection before
     deleted: int  # characters
     added: int
-    wrong: int = 0  # how many of those deletions and additions were mistakes
+    wrong: bool = False
 
     @property
     def last(self) -> LoggedInquiry:
@@ -24,7 +24,12 @@ class Selected:
 
     @property
     def label(self) -> str:
-        return edit_label(self.last.text_before, self.last.text_after, self.last.command)
+        label = edit_label(self.last.text_before, self.last.text_after, self.last.command)
+        return (
+            f"{label[0]}×{self.deleted} {label[1:]}".strip()
+            if self.deleted > 1 and not self.last.command
+            else label
+        )
 
     @property
     def first_step(self) -> str:
@@ -44,7 +49,7 @@ def selections_of(log: TypingLog) -> list[Selected]:
     selections = list(_grouped(log))
     if log.phrase is None:
         return _judged_by_hindsight(selections, len(log.initial_text))
-    return [replace(each, wrong=_mistakes(each, log.phrase + " ")) for each in selections]
+    return [replace(each, wrong=_is_mistake(each, log.phrase + " ")) for each in selections]
 
 
 def characters_gained(log: TypingLog, selections: Sequence[Selected]) -> list[int]:
@@ -62,14 +67,13 @@ def start_s(log: TypingLog) -> float:
     return next((inquiry.onsets_s[0] for inquiry in log.inquiries if inquiry.onsets_s), 0.0)
 
 
-def transferred_bits(selections: Sequence[Selected], choices: int) -> float:
-    """By Wolpaw's formula, with each character added or deleted as one choice among `choices`."""
-    steps = sum(each.added + each.deleted for each in selections)
-    error = sum(each.wrong for each in selections) / max(1, steps)
-    if 1 - error <= 1 / choices:
+def bits_per_selection(accuracy: float, choices: int) -> float:
+    """Wolpaw's formula, which takes all choices, and all mistakes, to be equally likely."""
+    error = 1 - accuracy
+    if accuracy <= 1 / choices:
         return 0.0
-    lost = -(1 - error) * log2(1 - error) - error * log2(error / (choices - 1)) if error else 0.0
-    return steps * (log2(choices) - lost)
+    lost = -accuracy * log2(accuracy) - error * log2(error / (choices - 1)) if error else 0.0
+    return log2(choices) - lost
 
 
 def _grouped(log: TypingLog) -> Iterator[Selected]:
@@ -84,24 +88,21 @@ def _grouped(log: TypingLog) -> Iterator[Selected]:
             first, since_s = stop, inquiry.end_s
 
 
-def _mistakes(selected: Selected, message: str) -> int:
+def _is_mistake(selected: Selected, message: str) -> bool:
+    """It deleted something right, or added something wrong."""
     before, after = selected.last.text_before, selected.last.text_after
-    kept = len(after) - selected.added
-    right_deleted = max(0, _shared(before, message) - kept) if selected.deleted else 0
-    right_added = max(0, _shared(after, message) - kept)
-    return right_deleted + selected.added - right_added
+    deleted_right = selected.deleted > 0 and _shared(before, message) > len(before) - selected.deleted
+    return deleted_right or (selected.added > 0 and not message.startswith(after))
 
 
 def _judged_by_hindsight(selections: list[Selected], given: int) -> list[Selected]:
-    wrong = [0] * len(selections)
+    undone: set[int | None] = set()
     authors: list[int | None] = [None] * given  # which selection wrote each character of the text
     for number, each in enumerate(selections):
         kept = len(each.last.text_after) - each.added
-        for author in authors[kept : kept + each.deleted]:
-            if author is not None:
-                wrong[author] += 1
+        undone.update(authors[kept : kept + each.deleted])
         authors[kept:] = [number] * each.added
-    return [replace(each, wrong=count) for each, count in zip(selections, wrong, strict=True)]
+    return [replace(each, wrong=number in undone) for number, each in enumerate(selections)]
 
 
 def _shared(text: str, other: str) -> int:

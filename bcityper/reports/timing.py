@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bcityper.recording import Recording
 from bcityper.reports.drawing import BLUE, FULL_WIDTH_IN, picture
-from bcityper.reports.page import Block, Cell, Facts, Picture, Section
+from bcityper.reports.page import Cell, Facts, Picture, Section
 from bcityper.reports.subject import Subject
 from bcityper.session.format import Flashed, Noted
 from bcityper.session.stored import StoredSession
@@ -36,8 +36,7 @@ def timing_section(subject: Subject) -> Section:
         f"median {np.median(intervals_ms):.1f} ms, SD {intervals_ms.std():.1f} ms, "
         f"from {intervals_ms.min():.1f} to {intervals_ms.max():.1f} ms"
     )
-    blocks: list[Block] = [Facts(facts), _histogram(intervals_ms)]
-    return Section("Timing", blocks)
+    return Section("Timing", [Facts(facts), _histogram(intervals_ms)])
 
 
 def flash_intervals_ms(onsets_s: NDArray[np.float64]) -> NDArray[np.float64]:

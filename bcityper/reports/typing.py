@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log2
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -27,7 +28,13 @@ from bcityper.reports.page import (
 )
 from bcityper.reports.scores import score_pictures
 from bcityper.reports.selection_table import selections_section
-from bcityper.reports.selections import Selected, characters_gained, selections_of, start_s, transferred_bits
+from bcityper.reports.selections import (
+    Selected,
+    bits_per_selection,
+    characters_gained,
+    selections_of,
+    start_s,
+)
 from bcityper.reports.subject import Subject, protocol_facts, subtitle_of
 from bcityper.reports.timing import timing_section
 
@@ -39,7 +46,7 @@ UNRELIABLE = (
     "Many selections were mistakes. Check the electrodes with `bcityper check`, then calibrate again."
 )
 INCOMPLETE = "This session broke off before its end. The figures cover what was recorded."
-WITH_PAUSES = "Its time runs from the first flash to the last decision, with any pauses."
+WITH_PAUSES = "The time runs from the first flash to the last decision, with any pauses."
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,7 @@ def typing_page(subject: Subject, log: TypingLog) -> Page:
         _text_section(typing, has_pauses="seconds" not in subject.summary),
         selections_section(typing.selections, is_copy=log.phrase is not None),
         _evidence_section(log),
-        electrodes_section(electrodes) if electrodes else Section("Channel quality", [subject.why_no_eeg]),
+        electrodes_section(electrodes) if subject.recording else Section("EEG", [subject.why_no_eeg]),
         timing_section(subject),
         subject.about(**(protocol_facts(subject.session.header.protocol) if subject.session else {})),
     ]
@@ -112,19 +119,20 @@ def _tiles(typing: Typing) -> list[Tile]:
     selections, is_copy = typing.selections, typing.log.phrase is not None
     tally = f"{typing.right:,} of {counted(len(selections), 'selection')}"
     corrections = [each.deleted for each in selections if each.deleted]
-    bits_per_minute = 60 * transferred_bits(selections, typing.choices) / max(typing.seconds, 1e-3)
+    accuracy, per_minute = typing.right / len(selections), 60 * len(selections) / max(typing.seconds, 1e-3)
+    as_text = typing.characters_per_minute * log2(typing.choices - 1)
     return [
         Tile("Speed", f"{typing.characters_per_minute:.1f}", "correct " * is_copy + "characters a minute"),
         Tile(
             "Accuracy",
-            f"{typing.right / len(selections):.0%}",
+            f"{accuracy:.0%}",
             f"{tally} right" if is_copy else f"{tally} never deleted. Only the typist knows what was meant.",
         ),
         Tile("Corrections", f"{len(corrections):,}", f"{counted(sum(corrections), 'character')} deleted"),
         Tile(
             "Information transfer",
-            f"{bits_per_minute:.0f}",
-            f"bits a minute, by Wolpaw's formula for {typing.choices} symbols, word prediction included",
+            f"{per_minute * bits_per_selection(accuracy, typing.choices):.1f}",
+            f"bits a minute, by Wolpaw's formula; {as_text:.1f} counted as finished text",
         ),
     ]
 
@@ -146,7 +154,7 @@ def _text_section(typing: Typing, has_pauses: bool) -> Section:
 def _progress(log: TypingLog, selections: Sequence[Selected]) -> Picture:
     minutes = np.cumsum([each.seconds for each in selections]) / 60
     gained = np.array(characters_gained(log, selections))
-    mistakes = np.array([each.wrong > 0 for each in selections])
+    mistakes = np.array([each.wrong for each in selections])
     corrections = np.array([each.deleted > 0 for each in selections])
     measure = "Characters" if log.phrase is None else "Correct characters"
 
