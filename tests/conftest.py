@@ -26,7 +26,7 @@ Interfaces = {{127.0.0.1}}
 KnownPeers = {{127.0.0.1}}
 SessionID = {session}
 [log]
-level = -2
+level = -3
 """
 
 # Before anything imports liblsl or numpy. Its own SessionID hides each test process's streams from others.

@@ -4,11 +4,12 @@ import inspect
 import json
 import pkgutil
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import typer
 from platformdirs import user_data_path
@@ -30,24 +31,15 @@ def _with_shared_flags(command: Callable[..., Result]) -> Callable[..., None]:
 
         stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
         context = Context(data_dir or user_data_path("bcityper", appauthor=False), stderr)
-        try:
+        with _errors_in_words(context, as_json, debug):
             for name, (kind, flags) in groups.items():
                 given = {flag: arguments.pop(flag) for flag in flags}
                 arguments[name] = kind(context.data_dir, **given) if kind is RigOptions else kind(**given)
-            with redirect_stdout(sys.stderr):  # libraries print too, and stdout is for the result alone
-                result = command(context, **arguments)
-        except KeyboardInterrupt:
-            context.say("Interrupted. All that was recorded is kept: see `bcityper sessions`.")
-            raise typer.Exit(130) from None
-        except Exception as error:
-            if debug:
-                raise
-            _fail(context, error, as_json)
-        if as_json:
-            print(json.dumps(result.data, default=_plain))
-        else:
-            stdout = Console(markup=False, highlight=False, emoji=False)
-            stdout.print(result.view, soft_wrap=isinstance(result.view, str))
+            result = command(context, **arguments)
+        _print(result, as_json)
+        if result.then:
+            with _errors_in_words(context, False, debug):
+                result.then()
         if not result.ok:
             raise typer.Exit(1)
 
@@ -68,18 +60,40 @@ def _with_shared_flags(command: Callable[..., Result]) -> Callable[..., None]:
     return run
 
 
+def _print(result: Result, as_json: bool) -> None:
+    from rich.console import Console
+
+    if as_json:
+        print(json.dumps(result.data, default=_plain), flush=True)
+    else:
+        stdout = Console(markup=False, highlight=False, emoji=False)
+        stdout.print(result.view, soft_wrap=isinstance(result.view, str))
+
+
 def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-def _fail(context: Context, error: Exception, as_json: bool) -> NoReturn:
-    message = str(error)
-    if not isinstance(error, BcityperError | OSError):
-        message = f"{type(error).__name__}: {error}\nThis is a fault in bcityper. Add --debug, and report it."
-    context.say(f"Error: {message}")
-    if as_json:
-        print(json.dumps({"error": message}))
-    raise typer.Exit(1)
+@contextmanager
+def _errors_in_words(context: Context, as_json: bool, debug: bool) -> Iterator[None]:
+    try:
+        with redirect_stdout(sys.stderr):  # libraries print too, and stdout is for the result alone
+            yield
+    except KeyboardInterrupt:
+        context.say("Interrupted. All that was recorded is kept: see `bcityper sessions`.")
+        raise typer.Exit(130) from None
+    except Exception as error:
+        if debug:
+            raise
+        message = str(error)
+        if not isinstance(error, BcityperError | OSError):
+            message = (
+                f"{type(error).__name__}: {error}\nThis is a fault in bcityper. Report it, with --debug."
+            )
+        context.say(f"Error: {message}")
+        if as_json:
+            print(json.dumps({"error": message}))
+        raise typer.Exit(1) from None
 
 
 def build_app() -> typer.Typer:
@@ -98,4 +112,6 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # piped on Windows, it may lack the characters of a name
+        sys.stdout.reconfigure(errors="replace")
     build_app()(prog_name="bcityper")

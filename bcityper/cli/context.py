@@ -1,6 +1,6 @@
 """What every command is given and gives back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ class Result:
     data: dict[str, Any]  # printed under --json
     view: "RenderableType"  # printed otherwise
     ok: bool = True  # False gives a non-zero exit, as for a calibration that found no response
+    then: Callable[[], None] | None = None  # runs once the result is printed, as a server does
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,7 @@ def rig_flags(
     publish_markers: Annotated[
         bool, Option("--publish-markers", help="Send flashes and text over LSL, for anyone to read.")
     ] = False,
+    report: Annotated[bool, Option(help="Write an HTML report after each session.")] = True,
     seed: Annotated[int | None, Option(min=0, help="Fixes the random choices.")] = None,
     accelerated: Annotated[
         bool, Option("--accelerated", help="Run a headless simulation as fast as possible.")

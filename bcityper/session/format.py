@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from datetime import datetime
+from os.path import commonprefix
 from typing import Annotated, Any, BinaryIO, Literal
 
 import numpy as np
@@ -69,10 +70,8 @@ class Flashed(Record):
     @classmethod
     def of(cls, stimulus: Stimulus, onset_s: float, target: bool | None) -> "Flashed":
         before, after = stimulus.text_before, stimulus.text_after
-        kept = len(before)
-        while not after.startswith(before[:kept]):
-            kept = min(kept - 1, len(after))
-        edit = {"delete": len(before) - kept, "add": after[kept:]}
+        kept = len(before) if after.startswith(before) else len(commonprefix([before, after]))
+        edit: dict[str, Any] = {"delete": len(before) - kept, "add": after[kept:]}
         return cls(onset_s=onset_s, label=stimulus.label, command=stimulus.command, target=target, **edit)
 
     def stimulus(self, text: str) -> Stimulus:

@@ -19,6 +19,7 @@ class RigOptions:
     network: bool = False
     wait_s: float = 20.0
     publish_markers: bool = False
+    report: bool = True  # whether one is written after each session
     seed: int | None = None
 
     # For simulations alone.

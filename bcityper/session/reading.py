@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bcityper.acquisition.source import Layout
 from bcityper.errors import BcityperError
 from bcityper.recording import Recording
 from bcityper.recordings.bcipy_log import has_bcipy_log, read_bcipy_log
@@ -14,7 +15,7 @@ from bcityper.recordings.reading import read_foreign
 from bcityper.recordings.typing_log import LoggedInquiry, TypingLog
 from bcityper.session.flash_stream import Answer, FlashStream
 from bcityper.session.format import Decided, Edited, Flashed, Scored
-from bcityper.session.recording_builder import RecordingBuilder
+from bcityper.session.recording_builder import Placer, RecordingBuilder
 from bcityper.session.stored import StoredSession, is_session
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def read_recording(
     `stream` names the EEG stream of an XDF file that has several.
     """
     if is_session(Path(path)):
-        return _session_recording(StoredSession(Path(path)))[0]
+        return _session_recording(StoredSession(Path(path)))
     return read_foreign(path, target=target, nontarget=nontarget, stream=stream)
 
 
@@ -53,13 +54,12 @@ def read_typing_log(path: str | Path) -> TypingLog | None:
     session = StoredSession(Path(path))
     if session.header.task == "calibrate":
         return None
-    first = next(session.chunks(), None)
-    if first is None:
-        return session_log(session, [], start_s=None)
-    numbers = count()
-    flashes = [None if answer.sample is None else next(numbers) for answer in _session_recording(session)[1]]
-    assert session.header.layout
-    return session_log(session, flashes, first.arrived_s - len(first.samples) / session.header.layout.rate_hz)
+    first, layout = next(session.chunks(), None), session.header.layout
+    if first is None or layout is None:
+        return session_log(session)
+    numbers, (answers, _) = count(), _place_flashes(session, layout, Placer())
+    flashes = [None if answer.sample is None else next(numbers) for answer in answers]
+    return session_log(session, flashes, start_s=first.arrived_s - len(first.samples) / layout.rate_hz)
 
 
 def read_model(path: Path) -> "Model":
@@ -69,7 +69,9 @@ def read_model(path: Path) -> "Model":
     return StoredSession(path).model() if path.is_dir() else load_model(path)
 
 
-def session_log(session: StoredSession, flashes: Iterable[int | None], start_s: float | None) -> TypingLog:
+def session_log(
+    session: StoredSession, flashes: Iterable[int | None] = (), start_s: float | None = None
+) -> TypingLog:
     """`flashes` gives each flash's index in the Recording. Times count from `start_s`, or the first flash."""
     text, indices = session.header.text, iter(flashes)
     inquiries: list[LoggedInquiry] = []
@@ -105,15 +107,23 @@ def session_log(session: StoredSession, flashes: Iterable[int | None], start_s: 
     return TypingLog(session.header.phrase, session.header.text, tuple(inquiries))
 
 
-def _session_recording(session: StoredSession) -> tuple[Recording, list[Answer]]:
+def _session_recording(session: StoredSession) -> Recording:
     header = session.header
     if header.layout is None:
         raise BcityperError(
             f"{session.path} holds no EEG, since its scores were drawn from a recording. Use that recording."
         )
     builder = RecordingBuilder(header.layout, session.path.resolve().name, bool(header.display_offset_s))
-    stream = FlashStream(header.layout, builder, header.display_offset_s)
-    targets = []
+    recording = builder.build(*_place_flashes(session, header.layout, builder))
+    recording.raw.set_meas_date(header.started.astimezone(UTC))
+    return recording
+
+
+def _place_flashes(
+    session: StoredSession, layout: Layout, placer: Placer
+) -> tuple[list[Answer], list[bool | None]]:
+    """Where each flash fell among the samples, and whether it was a target."""
+    stream, targets = FlashStream(layout, placer, session.header.display_offset_s), []
     for event in session.events():
         if isinstance(event, Flashed):
             stream.expect(event.onset_s)
@@ -121,6 +131,4 @@ def _session_recording(session: StoredSession) -> tuple[Recording, list[Answer]]
     for chunk in session.chunks():
         stream.add(chunk)
     stream.finish()
-    recording = builder.build(stream.answers, targets)
-    recording.raw.set_meas_date(header.started.astimezone(UTC))
-    return recording, list(stream.answers)
+    return list(stream.answers), targets

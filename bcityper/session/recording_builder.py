@@ -14,11 +14,19 @@ from bcityper.session.flash_stream import Answer
 _LABELS = {True: TARGET, False: NONTARGET, None: UNLABELLED}
 
 
-class RecordingBuilder:
-    """A Consumer that keeps the samples and scores nothing."""
+class Placer:
+    """A Consumer that only wants to know where each flash fell."""
 
     window = (0, 1)
 
+    def push(self, volts: NDArray[np.float64], restart: bool) -> None:
+        """Keeps nothing."""
+
+    def score(self, onset_sample: int) -> float:
+        return 0.0
+
+
+class RecordingBuilder(Placer):
     def __init__(self, layout: Layout, name: str, offset_corrected: bool) -> None:
         self._offset_corrected = offset_corrected
         self._layout = layout
@@ -32,9 +40,6 @@ class RecordingBuilder:
             self._boundaries.append(self._count)
         self._pieces.append(volts.T)
         self._count += len(volts)
-
-    def score(self, onset_sample: int) -> float:
-        return 0.0
 
     def build(self, answers: Iterable[Answer], targets: Iterable[bool | None]) -> Recording:
         """The samples so far, with each flash that could be placed."""

@@ -99,7 +99,7 @@ def replay(
     chosen = (load_protocol(protocol) if protocol else as_recorded).changed(**changes)
 
     if model is None:
-        model, log = session.model(), session_log(session, [], None)
+        model, log = session.model(), session_log(session)
         repeated = repeat(session, as_recorded, model)
         if repeated.in_step and chosen == as_recorded:
             same = tuple(Comparison(group[0].text_before, *[_recorded(group)] * 2) for group in _groups(log))

@@ -129,7 +129,6 @@ class Run:
         while (present := self._reason_to_hold()) or self.rig.clock.now() < ready_s:
             if present != reason:
                 self.note("paused" if present else "resumed", present or "")
-                self.rig.monitor.update(paused=self._is_paused)
             reason, ready_s = present, self.rig.clock.now() + READY_S if present else ready_s
             self.show(replace(scene, kind="message", centre=present or "Get ready."), TICK_S)
         self.held_s += self.rig.clock.now() - start_s
@@ -185,6 +184,7 @@ class Run:
             raise Stopped
         if key == "pause" or (key == "space" and not self.rig.preferences.switch):
             self._is_paused = not self._is_paused
+            self.rig.monitor.update(paused=self._is_paused)
         else:
             self._key_was_pressed = True
 

@@ -30,7 +30,17 @@ def traced(require, program, tmp_path):
     def traced(*words, beside=()):
         calls = "trace=connect,sendto,sendmsg,sendmmsg,listen"
         strace = ["strace", "-f", "--seccomp-bpf", "-e", calls, "-o", tmp_path / "trace"]
-        command = [*ISOLATED, *beside, *strace, *program, *words, "--json", "--data-dir", tmp_path / "data"]
+        command = [
+            *ISOLATED,
+            *beside,
+            *strace,
+            *program,
+            *words,
+            "--no-report",
+            "--json",
+            "--data-dir",
+            tmp_path / "data",
+        ]
         ended = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=300)
         assert ended.stdout, ended.stderr
         return json.loads(ended.stdout), (tmp_path / "trace").read_text(errors="replace")

@@ -22,7 +22,18 @@ class Window:
     def __init__(self, program, display, data_dir, *words):
         self._user, self._environment = User(data_dir, USER), os.environ | {"DISPLAY": display}
         self._earlier = len(self._user.session_folders())
-        flags = ["--user", USER, "--source", "synthetic", "--auc", "0.99", "--seed", "3", "--json"]
+        flags = [
+            "--user",
+            USER,
+            "--source",
+            "synthetic",
+            "--auc",
+            "0.99",
+            "--seed",
+            "3",
+            "--no-report",
+            "--json",
+        ]
         self._process = subprocess.Popen(
             [*program, *words, *flags, "--data-dir", data_dir], env=self._environment, stdout=subprocess.PIPE
         )

@@ -14,7 +14,18 @@ import pytest
 import bcityper
 from tests.rigs import USER
 
-SIMULATED = ["--user", USER, "--source", "synthetic", "--accelerated", "--auc", "0.97", "--seed", "2"]
+SIMULATED = [
+    "--user",
+    USER,
+    "--source",
+    "synthetic",
+    "--accelerated",
+    "--auc",
+    "0.97",
+    "--seed",
+    "2",
+    "--no-report",
+]
 
 
 def files_of(folder):
@@ -33,6 +44,10 @@ def test_with_no_screen_the_demo_says_so_and_runs_the_whole_loop(program, cli, t
     assert 0.9 < demo["auc"] <= 1
     listed = [(each["path"], each["task"], each["complete"]) for each in cli("sessions")["sessions"]]
     assert listed == [(demo["sessions"][0], "calibrate", True), (demo["sessions"][1], "copy", True)]
+    assert ["SIMULATED" in Path(path).read_text(encoding="utf-8").upper() for path in demo["reports"]] == [
+        True,
+        True,
+    ]
     replayed = cli("replay", demo["sessions"][1])
     assert (replayed["typed"], replayed["matches_recording"]) == ("hello world", True)
 

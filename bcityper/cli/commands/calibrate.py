@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from bcityper.cli.context import Context, Result
-from bcityper.cli.outcomes import calibration_result
+from bcityper.cli.outcomes import calibration_result, with_reports
 from bcityper.session.options import RigOptions
 
 
@@ -26,4 +26,4 @@ def calibrate(
     )
     with open_rig(options, context.stderr) as rig:
         calibrated = calibrating.calibrate(rig, chosen, resume)
-    return calibration_result(calibrated, rig.simulated)
+    return with_reports(calibration_result(calibrated, rig.simulated), [calibrated.session], context, options)

@@ -5,7 +5,7 @@ from typer import Argument, Option
 
 from bcityper.cli.context import Context, Result
 from bcityper.cli.flags import Seconds
-from bcityper.cli.outcomes import copy_result
+from bcityper.cli.outcomes import copy_result, with_reports
 from bcityper.cli.typing_flags import TypingFlags
 from bcityper.errors import BcityperError
 from bcityper.session.options import RigOptions
@@ -47,4 +47,6 @@ def copy(
             copies.append(copying.copy(setup, replace(task, letter_by_letter=letters, limit_s=seconds)))
             if copies[-1].outcome == "stopped":
                 break
-    return copy_result(copies, setup.rig.simulated)
+    return with_reports(
+        copy_result(copies, setup.rig.simulated), [each.session for each in copies], context, options
+    )

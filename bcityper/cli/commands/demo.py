@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from bcityper.cli.context import Context, Result
-from bcityper.cli.outcomes import calibration_result, copy_result
+from bcityper.cli.outcomes import calibration_result, copy_result, with_reports
 from bcityper.errors import BcityperError
 from bcityper.session.options import SYNTHETIC, RigOptions
 
@@ -53,4 +53,5 @@ def demo(
         "matches_recording": matches,
     }
     replayed = f"Decoding the raw EEG again gave {'the same' if matches else 'OTHER'} decisions."
-    return Result(data, f"{calibration.view}\n{typing.view}\n{replayed}", typing.ok and matches)
+    result = Result(data, f"{calibration.view}\n{typing.view}\n{replayed}", typing.ok and matches)
+    return with_reports(result, data["sessions"], context, options)

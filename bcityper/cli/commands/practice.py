@@ -1,5 +1,5 @@
 from bcityper.cli.context import Context, Result
-from bcityper.cli.outcomes import copy_result
+from bcityper.cli.outcomes import copy_result, with_reports
 from bcityper.cli.typing_flags import TypingFlags
 from bcityper.session.options import RigOptions
 
@@ -10,4 +10,4 @@ def practice(context: Context, flags: TypingFlags, options: RigOptions) -> Resul
 
     with flags.open(context, options, flags.protocol_for(options, "copy")) as setup:
         copied = copy(setup, PRACTICE)
-    return copy_result([copied], setup.rig.simulated)
+    return with_reports(copy_result([copied], setup.rig.simulated), [copied.session], context, options)

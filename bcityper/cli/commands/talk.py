@@ -6,7 +6,7 @@ from typer import Option
 
 from bcityper.cli.context import Context, Result
 from bcityper.cli.flags import Seconds
-from bcityper.cli.outcomes import banner
+from bcityper.cli.outcomes import banner, with_reports
 from bcityper.cli.typing_flags import TypingFlags
 from bcityper.session.options import RigOptions
 
@@ -34,4 +34,4 @@ def talk(
         lines.append(f"Kept for next time: {talked.text}")
     lines += [f"Session: {session}" for session in talked.sessions]
     data = vars(talked) | {"session": talked.sessions[-1], "simulated": setup.rig.simulated}
-    return Result(data, "\n".join(lines))
+    return with_reports(Result(data, "\n".join(lines)), talked.sessions, context, options)
