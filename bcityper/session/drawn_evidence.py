@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bcityper.errors import BcityperError
+from bcityper.evidence.validation import auc
 from bcityper.recording import NONTARGET, TARGET, Recording
 from bcityper.session.controller import Flash
 
@@ -20,12 +21,21 @@ SMALLEST_GROUP = 8
 DELAY_FLASHES = 5  # a flash's score is known when the fifth after it is chosen
 
 
+def target_gaps_s(recording: Recording) -> NDArray[np.float64]:
+    """For each target the time since the one before. It is infinite for the first, and for other flashes."""
+    is_target = recording.labels() == TARGET
+    gaps_s = np.full(len(is_target), inf)
+    gaps_s[is_target] = np.diff(recording.onsets()[is_target] / recording.raw.info["sfreq"], prepend=-inf)
+    return gaps_s
+
+
 @dataclass(frozen=True)
 class ScorePool:
     """Log likelihood ratios to draw from: of non-targets, and of targets by the gap before them."""
 
     nontargets: NDArray[np.float64]
     targets: tuple[NDArray[np.float64], ...]
+    auc: float
 
     @classmethod
     def grouped(cls, ratios: NDArray, is_target: NDArray[np.bool_], gaps_s: NDArray) -> Self:
@@ -35,16 +45,16 @@ class ScorePool:
         group = np.searchsorted(GAP_EDGES_S, gaps_s, side="right")
         groups = [ratios[is_target & (group == number)] for number in range(len(GAP_EDGES_S) + 1)]
         targets = tuple(own if len(own) >= SMALLEST_GROUP else ratios[is_target] for own in groups)
-        return cls(ratios[~is_target], targets)
+        return cls(ratios[~is_target], targets, auc(ratios, is_target))
 
     @classmethod
     def from_recording(cls, recording: Recording, model: "Model") -> Self:
         """The model must not have been trained on these flashes."""
         labels = recording.labels()
-        is_target, is_labelled = labels == TARGET, np.isin(labels, [TARGET, NONTARGET])
-        gaps_s = np.full(len(labels), inf)
-        gaps_s[is_target] = np.diff(recording.onsets()[is_target] / recording.raw.info["sfreq"], prepend=-inf)
-        return cls.grouped(model.score(recording)[is_labelled], is_target[is_labelled], gaps_s[is_labelled])
+        known = np.isin(labels, [TARGET, NONTARGET])
+        return cls.grouped(
+            model.score(recording)[known], labels[known] == TARGET, target_gaps_s(recording)[known]
+        )
 
     def draw(self, is_target: bool, gap_s: float, rng: np.random.Generator) -> float:
         scores = self.targets[sum(gap_s >= edge for edge in GAP_EDGES_S)] if is_target else self.nontargets

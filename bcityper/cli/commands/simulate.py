@@ -170,7 +170,7 @@ def _table(rows: list[dict[str, Any]]) -> "Table":
     from rich import box
     from rich.table import Column, Table
 
-    numbers = ["Characters a minute", "95% interval", "Wrong per character", "Targets", "Given up"]
+    numbers = ["Chars a minute", "95% interval", "Wrong per char", "Targets", "Given up"]
     names = [Column(title, overflow="fold") for title in ("Typist", "Settings")]
     table = Table(*names, *(Column(title, justify="right") for title in numbers), box=box.SIMPLE_HEAD)
     for row in rows:

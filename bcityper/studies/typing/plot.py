@@ -26,10 +26,10 @@ def plot(outcomes: Sequence[Outcome], file_format: str = "png") -> bytes:
         for at, (condition, colour, marker) in enumerate(looks):
             own = [outcome for outcome in outcomes if outcome.condition == condition]
             rows = np.arange(len(own)) + 0.8 * ((at + 0.5) / len(conditions) - 0.5)
-            look = {"color": colour, "marker": marker, "linestyle": "", "clip_on": False}
+            look = {"color": colour, "marker": marker, "linestyle": ""}
             margins = [outcome.margin_cpm for outcome in own]
             speed.errorbar([each.total.cpm for each in own], rows, xerr=margins, label=condition, **look)
-            mistakes.plot([each.total.wrong_per_character for each in own], rows, **look)
+            mistakes.plot([each.total.wrong_per_character for each in own], rows, clip_on=False, **look)
         speed.set(xlabel="Correct characters a minute (95% interval)", xlim=(0, None))
         speed.set(yticks=range(len(typists)), yticklabels=typists, ylim=(len(typists) - 0.5, -0.5))
         mistakes.set(xlabel="Wrong selections per character", xlim=(0, None))

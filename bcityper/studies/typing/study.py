@@ -106,7 +106,7 @@ def takes_advice(protocol: TypingProtocol) -> bool:
 
 
 def recommend(outcomes: Sequence[Outcome]) -> Outcome:
-    """The fastest of one typist's outcomes with few mistakes. The first stands unless it is clearly beaten."""
+    """Of one typist's outcomes, the fastest with few mistakes. The first stands unless clearly beaten."""
     careful = [each for each in outcomes if each.total.wrong_per_character <= MOST_WRONG_PER_CHARACTER]
     if not careful:
         return min(outcomes, key=lambda each: each.total.wrong_per_character)

@@ -33,7 +33,7 @@ class Typist:
         response = Response.from_auc(auc)
         nontargets = response.d_prime * _QUANTILES - response.d_prime**2 / 2
         targets = tuple(nontargets + response.d_prime**2 * response.gain(gap_s) for gap_s in _TYPICAL_GAPS_S)
-        return cls(f"AUC {auc:g}", response, ScorePool(nontargets, targets))
+        return cls(f"AUC {auc:g}", response, ScorePool(nontargets, targets, auc))
 
     @classmethod
     def from_model(cls, model: "Model", name: str = "typist") -> Self:
