@@ -1,1 +1,1 @@
-"""The operator's page."""
+"""The operator's page: a thin layer over the functions that the commands call."""

@@ -14,6 +14,7 @@ from bcityper.clock import Clock
 from bcityper.evidence.quality import ChannelQuality, assess
 from bcityper.presenter.head import head_position
 from bcityper.presenter.scene import Electrode, Presenter, Scene
+from bcityper.session.rig import Monitor, NoMonitor
 
 WINDOW_S = 3.0  # of EEG, judged and shown
 UPDATE_S = 0.25
@@ -93,9 +94,16 @@ class SignalCheck:
 
 
 def check_signal(
-    source: Source, presenter: Presenter, clock: Clock, *, limit_s: float = 30.0, good_for_s: float = 1.5
+    source: Source,
+    presenter: Presenter,
+    clock: Clock,
+    monitor: Monitor | None = None,
+    *,
+    limit_s: float = 30.0,
+    good_for_s: float = 1.5,
 ) -> SignalCheck:
     """Show the signal until a key is pressed, all has been well for `good_for_s`, or `limit_s` is over."""
+    monitor = monitor or NoMonitor()
     recent = RecentSignal(source.layout)
     start_s = good_since_s = clock.now()
     while True:
@@ -104,11 +112,12 @@ def check_signal(
             recent.clear()  # what came before the silence says nothing of the electrodes now
         qualities = recent.qualities()
         advice = advise(qualities) if qualities else [problem or "Listening to the electrodes…"]
-        pressed = presenter.keys()
+        pressed = presenter.keys() + monitor.keys()
         check = SignalCheck(qualities, advice, "escape" in pressed)
         if not check.good:
             good_since_s = clock.now()
         if pressed or clock.now() - good_since_s >= good_for_s or clock.now() - start_s >= limit_s:
+            monitor.update(electrodes=(), advice=())
             return check
         scene = Scene(
             "signals" if qualities else "message",
@@ -116,6 +125,7 @@ def check_signal(
             progress=(clock.now() - start_s) / limit_s if limit_s < inf and not check.good else None,
             electrodes=recent.electrodes(qualities),
         )
+        monitor.update(electrodes=scene.electrodes, advice=advice)
         presenter.show(scene, UPDATE_S)
 
 

@@ -1,0 +1,51 @@
+"""What a session's process tells the console."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from bcityper.presenter.scene import Electrode
+
+Step = Literal["check", "calibrate", "practice", "copy", "talk"]
+
+
+class Ending(BaseModel):
+    went_well: bool
+    headline: str
+    details: list[str] = []
+
+
+class Summary(BaseModel):
+    """What may stay on the disk when the session is over, so it holds no typed text."""
+
+    user: str = ""  # empty if the process could not write at all
+    task: Step | None = None
+    simulated: bool = False
+    session: Path | None = None
+    updated_s: float = 0.0  # since the epoch
+    help_calls: int = 0
+    ending: Ending | None = None
+
+
+class Status(Summary):
+    """The names are those that a session passes to its Monitor."""
+
+    paused: bool = False
+    stopping: bool = False
+    resting: bool = False
+    message: str = "Starting…"  # on the typist's screen
+    warning: str = ""
+    notices: list[str] = []
+    progress: float | None = None
+    auc: float | None = None
+    phrase: str = ""
+    text: str = ""
+    messages: list[str] = []  # spoken, oldest first
+    candidates: list[tuple[str, float]] = []
+    characters_per_minute: float | None = None
+    electrodes: list[Electrode] = []
+    advice: list[str] = []
+
+    def ended(self, ending: Ending) -> "Status":
+        return Status(**self.model_dump(include=set(Summary.model_fields)) | {"ending": ending})
