@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from bcityper.evidence.epochs import Epochs
 
-MAD_TO_SD = 1.4826
-# These three are multiples of a channel's usual amplitude.
+# These four are multiples of a channel's usual amplitude.
 FLAT_BELOW = 0.1
-NOISY_ABOVE = 5.0
+NOISY_ABOVE = 3.5
 CLIP_AT = 8.0
-PEAK_HALVES_WEIGHT_AT = 5.0  # times the usual peak power
+BLINK_HALVES_WEIGHT_AT = 9.0
+POP_HALVES_WEIGHT_AT = 5.0  # times the usual peak power, with the channels decorrelated
 OWN_NOISE_SHARE = 0.1
 RIDGE = 0.01
+ENOUGH_EPOCHS = 2000  # to measure a spatial covariance
 BATCH = 500  # epochs cleaned at once, which bounds memory
 
 
@@ -39,15 +40,19 @@ class Background:
     def measure(cls, epochs: Epochs, is_target: NDArray[np.bool_]) -> Self:
         amplitudes_uv = usual_amplitudes_uv(epochs)
         scaled = _scale(epochs.microvolts, amplitudes_uv) * ~epochs.dead[..., None]
-        covariances = np.array([_covariance(scaled), _covariance(np.diff(scaled))])
         neutral = (scaled[is_target].mean(axis=0) + scaled[~is_target].mean(axis=0)) / 2
-        return cls(amplitudes_uv, covariances, np.median(_powers(scaled, covariances), axis=1), neutral)
+        some = scaled[:: 1 + len(scaled) // ENOUGH_EPOCHS]
+        covariances = np.array([_covariance(some), _covariance(np.diff(some))])
+        return cls(amplitudes_uv, covariances, np.median(_powers(some, covariances), axis=1), neutral)
 
     def faults(self, epochs: Epochs) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Which channels of each epoch are flat, and which are noisy for most of it."""
-        amplitudes = _amplitudes_uv(epochs) / self.amplitudes_uv
-        flat = epochs.dead | (amplitudes < FLAT_BELOW)
-        return flat, ~flat & (amplitudes > NOISY_ABOVE)
+        """Which channels of each epoch are flat, and which have been noisy for longer than a blink lasts.
+
+        A blink must not pass for a failed channel, or its traces on the others would go unsuspected.
+        """
+        amplitudes = epochs.amplitudes_uv / self.amplitudes_uv[:, None]
+        flat = epochs.dead | (amplitudes[..., 0] < FLAT_BELOW)
+        return flat, ~flat & (amplitudes.min(axis=2) > NOISY_ABOVE)
 
     def clean(self, epochs: Epochs) -> Cleaned:
         """Scale and soft-clip, put estimates in the place of failed channels, and weigh each epoch."""
@@ -59,15 +64,15 @@ class Background:
         for flashes in batches.values():
             good = working[flashes[0]]
             if good.any():
-                scaled = _scale(epochs.microvolts[flashes], self.amplitudes_uv)[:, good]
-                quieter, cleaned.weights[flashes] = self._quieten(scaled, good)
+                quieter, cleaned.weights[flashes] = self._quieten(epochs.microvolts[flashes][:, good], good)
                 cleaned.epochs[flashes] = quieter if good.all() else self._fill_in(quieter, good)
         return cleaned
 
     def _quieten(
-        self, scaled: NDArray[np.float64], good: NDArray[np.bool_]
+        self, microvolts: NDArray[np.float64], good: NDArray[np.bool_]
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The epochs with any unusually loud spatial pattern turned down, and their weights."""
+        """Scaled epochs with any unusually loud spatial pattern turned down, and their weights."""
+        scaled = _scale(microvolts, self.amplitudes_uv[good])
         usual = self.covariances[:, good][:, :, good]
         powers = _powers(scaled, usual)
         own = scaled @ scaled.swapaxes(1, 2) / (scaled.shape[2] * powers[0, :, None, None] + 1e-9)
@@ -76,7 +81,8 @@ class Background:
         # Evidence falls with the noise power, here estimated half from this epoch and half from the usual.
         weights = 2 / (1 + np.maximum(slow, fast))
         # A blink or a pop can look like a P300, so it counts for less than its power alone would say.
-        weights /= 1 + (peak / PEAK_HALVES_WEIGHT_AT) ** 4
+        tallest = np.abs(microvolts / self.amplitudes_uv[good, None]).max(axis=(1, 2))
+        weights /= 1 + (tallest / BLINK_HALVES_WEIGHT_AT) ** 4 + (peak / POP_HALVES_WEIGHT_AT) ** 4
         # Estimates for failed channels only partly restore the contrasts that the classifier leans on.
         return usual[0] @ np.linalg.solve(likely, scaled), weights * np.sqrt(good.mean())
 
@@ -88,12 +94,7 @@ class Background:
 
 def usual_amplitudes_uv(epochs: Epochs) -> NDArray[np.float64]:
     """A robust standard deviation for each channel, over the epochs in which it was alive."""
-    return np.ma.median(np.ma.masked_array(_amplitudes_uv(epochs), epochs.dead), axis=0).filled(0)
-
-
-def _amplitudes_uv(epochs: Epochs) -> NDArray[np.float64]:
-    # The middle of a sort is the median, and much quicker than np.median on such short rows.
-    return MAD_TO_SD * np.sort(np.abs(epochs.microvolts))[..., epochs.microvolts.shape[2] // 2]
+    return np.ma.median(np.ma.masked_array(epochs.amplitudes_uv[..., 0], epochs.dead), axis=0).filled(0)
 
 
 def _scale(microvolts: NDArray[np.float64], amplitudes_uv: NDArray[np.float64]) -> NDArray[np.float64]:

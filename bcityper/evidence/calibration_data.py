@@ -44,9 +44,6 @@ class _Labelled:
     gaps_s: NDArray[np.float64]
     levels_uv: NDArray[np.float64]  # each channel's last value
 
-    def with_channels(self, columns: list[int]) -> Epochs:
-        return Epochs(self.epochs.microvolts[:, columns], self.epochs.dead[:, columns], self.epochs.whole)
-
 
 def gather(recordings: Sequence[Recording], preprocessing: Preprocessing) -> CalibrationData:
     """The last recording is the newest: it decides which channels work, and what EEG is usual."""
@@ -59,7 +56,7 @@ def gather(recordings: Sequence[Recording], preprocessing: Preprocessing) -> Cal
     alive = [name for name in names if name not in bad_channels]
     earlier, channels, notes = _compatible(earlier, newest, alive)
 
-    epochs = today.with_channels([names.index(name) for name in channels])
+    epochs = today.epochs.of_channels([names.index(name) for name in channels])
     background = Background.measure(epochs, today.is_target)
     parts = [(background.clean(epochs), today.is_target, 1.0)]
     for age, recording in enumerate(reversed(earlier), start=1):
@@ -85,25 +82,26 @@ def _cut(recording: Recording, channels: list[str], preprocessing: Preprocessing
     for volts, restart, onsets in in_pieces(recording, picks, epocher.window[1]):
         epocher.push(volts, restart)
         pieces.append(epocher.cut(onsets))
-    microvolts = np.concatenate([piece.microvolts for piece in pieces])
-    dead, whole = np.concatenate([p.dead for p in pieces]), np.concatenate([p.whole for p in pieces])
+    epochs = Epochs.join(pieces)
 
     labels, onsets_s = recording.labels(), recording.onsets() / rate_hz
-    wanted = whole & (labels != UNLABELLED)
-    kept = wanted & ~dead.all(axis=1)
+    wanted = epochs.whole & (labels != UNLABELLED)
+    kept = wanted & ~epochs.dead.all(axis=1)
     if wanted.any() and not kept.any():
         raise _no_signal(recording)
     last_target_s = np.maximum.accumulate(np.append(-np.inf, np.where(labels == TARGET, onsets_s, -np.inf)))
     gaps_s = np.minimum(onsets_s - last_target_s[:-1], LONG_GAP_S)
-    epochs = Epochs(microvolts[kept], dead[kept], whole[kept])
-    return _Labelled(epochs, labels[kept] == TARGET, gaps_s[kept], epocher.latest_volts * 1e6)
+    return _Labelled(
+        epochs.of_flashes(kept), labels[kept] == TARGET, gaps_s[kept], epocher.latest_volts * 1e6
+    )
 
 
 def _compatible(
     earlier: list[Recording], newest: Recording, alive: list[str]
 ) -> tuple[list[Recording], list[str], list[str]]:
     """The earlier recordings that can be used, the channels that they all have, and notes on the rest."""
-    usable, channels, notes = [], alive, []
+    usable: list[Recording] = []
+    channels, notes = alive, []
     for recording in reversed(earlier):
         sites = columns_by_site(list(eeg_channels(recording)))
         shared = [name for name in channels if site_of(name) in sites]
@@ -141,7 +139,7 @@ def _check_size(recordings: Sequence[Recording], channels: int, samples: int) ->
         raise BcityperError(f"{recordings[-1].name} has no EEG channels. Check its channel types.")
     if channels * samples > MAX_FEATURES:
         raise BcityperError(
-            f"{channels} channels of {samples} samples a flash are over the limit of {MAX_FEATURES:,} values. "
+            f"{channels} channels of {samples} samples pass the limit of {MAX_FEATURES:,} values a flash. "
             "Pick fewer channels, a narrower band_hz or a shorter window_s."
         )
     flashes = sum(len(recording.onsets()) for recording in recordings)

@@ -40,7 +40,7 @@ class DriftTracker:
     def decoder(self) -> MatchedFilter:
         """The filter as it now stands."""
         old = self._calibrated
-        anchor = min(float(old.count), MAX_CALIBRATION_TARGETS)
+        anchor = min(old.count.item(), MAX_CALIBRATION_TARGETS)
         average = (anchor * old.average + self._target_sum) / (anchor + self._targets)
         return replace(old, average=average, count=np.array(anchor + self._targets))
 
@@ -49,7 +49,7 @@ class DriftTracker:
         self._target_sum *= RETENTION
         self._targets *= RETENTION
         odds = np.exp(ratio) * TARGET_SHARE / (1 - TARGET_SHARE)
-        coordinates = np.tensordot(self._calibrated.filters, epoch - self._calibrated.baseline)
+        coordinates = np.einsum("kct,ct->k", self._calibrated.filters, epoch - self._calibrated.baseline)
         seen = self._unsettled[onset] = _Seen(
             self._flashes, coordinates, weight, GUESS_WEIGHT * odds / (1 + odds)
         )

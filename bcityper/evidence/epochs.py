@@ -1,8 +1,9 @@
 """From volts to epochs: a causal filter that keeps its state, and windows cut at the flashes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +14,30 @@ from bcityper.evidence.preprocessing import Preprocessing
 from bcityper.recording import Recording
 
 MAX_RATE_HZ = 20_000
-HISTORY_S = 70  # how long after its samples a flash can still be cut
+HISTORY_S = 75  # so that a flash can still be cut a minute late
 PIECE_S = 30  # a recording goes through the filter in pieces, so that memory stays flat
 STUCK_SHARE = 0.8  # of samples that repeat the one before; coarsely quantised EEG stays under 0.1
+LOOK_BACK = 3  # windows, counting the epoch's own
+MAD_TO_SD = 1.4826
 LARGEST_VOLTS = 1e9  # anything beyond is damage, and would overflow when squared
 
 
 @dataclass(frozen=True)
 class Epochs:
     microvolts: NDArray[np.float64]  # (flashes, channels, samples)
+    amplitudes_uv: NDArray[np.float64]  # (flashes, channels, LOOK_BACK): robust SDs, this window's first
     dead: NDArray[np.bool_]  # (flashes, channels): stuck at one value, or not a number
     whole: NDArray[np.bool_]  # (flashes,): the window lies within one gap-free segment
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+
+    def of_flashes(self, chosen: NDArray[np.bool_]) -> Self:
+        return type(self)(*(array[chosen] for array in vars(self).values()))
+
+    def of_channels(self, columns: list[int]) -> Self:
+        return type(self)(*(array[:, columns] if array.ndim > 1 else array for array in vars(self).values()))
 
 
 class Epocher:
@@ -70,13 +84,21 @@ class Epocher:
         first_segment, last_segment = np.searchsorted(self._segment_starts, [starts, stops - 1], "right")
         whole = (starts >= self._first) & (stops <= self.pushed) & (first_segment == last_segment)
         microvolts = np.zeros((len(onsets), len(self._level), len(self._offsets)))
+        amplitudes_uv = np.zeros((*microvolts.shape[:2], LOOK_BACK))
         dead = np.ones(microvolts.shape[:2], bool)
         if whole.any():
             rows = onsets[whole, None] + self._offsets - self._first
             earlier, later = self._filtered[rows], self._filtered[rows + 1]
             microvolts[whole] = (earlier + (later - earlier) * self._fractions[:, None]).swapaxes(1, 2)
+            amplitudes_uv[whole] = self._amplitudes_uv(rows)
             dead[whole] = self._mean_deadness(starts[whole] - self._first) > STUCK_SHARE
-        return Epochs(microvolts, dead, whole)
+        return Epochs(microvolts, amplitudes_uv, dead, whole)
+
+    def _amplitudes_uv(self, rows: NDArray[np.int64]) -> NDArray[np.float64]:
+        back = sum(self.window) * np.arange(LOOK_BACK)[:, None]
+        sizes = np.abs(self._filtered[np.maximum(rows[:, None] - back, 0)]).transpose(0, 3, 1, 2)
+        # The middle of a sort is the median, and much quicker than np.median on such short rows.
+        return MAD_TO_SD * np.sort(sizes)[..., rows.shape[1] // 2]
 
     def _mean_deadness(self, rows: NDArray[np.int64]) -> NDArray[np.float64]:
         length, first = sum(self.window), rows.min()

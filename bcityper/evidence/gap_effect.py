@@ -2,6 +2,8 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import brentq
+from scipy.special import ndtr
 
 from bcityper.evidence.response import GAPS_S, USUAL_GAINS, USUAL_MIN_GAP_S, Response
 from bcityper.evidence.validation import auc
@@ -28,8 +30,18 @@ def measure_response(
         change = covariance @ short.T @ (rises - full * nearness @ USUAL_GAINS) * full / noise
         gains[:-1] = np.clip(USUAL_GAINS[:-1] + change, MIN_GAIN, 1)
     gains = np.minimum.accumulate(gains[::-1])[::-1]  # a longer wait never weakens the response
-    d_prime = overall.d_prime / float(np.mean(nearness @ gains))
-    return Response(d_prime, tuple(gains.tolist()), _min_gap_s(gains, np.sqrt(np.diag(covariance))))
+    d_prime = _full_d_prime(overall.d_prime, nearness @ gains)
+    min_gap_s = _min_gap_s(gains, np.sqrt(np.diag(covariance)))
+    return Response(d_prime, tuple(gains.tolist()), min_gap_s, float(np.mean(nearness @ gains)))
+
+
+def _full_d_prime(overall: float, gains: NDArray[np.float64]) -> float:
+    """The d′ at long gaps for which targets with these gains give the overall AUC."""
+
+    def excess_auc(d_prime: float) -> float:
+        return ndtr(d_prime * gains / np.sqrt(2)).mean() - ndtr(overall / np.sqrt(2))
+
+    return min(brentq(excess_auc, 0, 2 * overall / MIN_GAIN), Response.from_auc(1).d_prime)
 
 
 def _min_gap_s(gains: NDArray[np.float64], errors: NDArray[np.float64]) -> float:

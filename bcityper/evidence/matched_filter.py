@@ -23,7 +23,7 @@ RIDGE = 0.01
 CROSS_TALK = 0.7  # how far covariances between different sources are trusted
 RESPONSE_POWER = 0.07  # expected, as a share of the noise power
 SOURCE_ROUNDS = 2
-# A response is brief early waves plus slow late ones: (width in s, times in s, relative sizes at those times).
+# A response is brief early waves plus slow late ones: (width in s, times in s, relative sizes then).
 WAVES = (
     (0.025, (0.0, 0.05, 0.15, 0.35, 0.6, 0.9), (0.1, 0.3, 1.0, 1.0, 0.4, 0.2)),
     (0.07, (0.0, 0.1, 0.25, 0.6, 0.9), (0.05, 0.2, 1.0, 1.0, 0.4)),

@@ -78,7 +78,7 @@ class Model:
         return Scorer(self, channels, rate_hz, adapt)
 
     def score(self, recording: Recording, *, adapt: bool = True) -> NDArray[np.float64]:
-        """One natural-log likelihood ratio per flash, in time order, exactly as live typing would get them."""
+        """One natural-log likelihood ratio per flash, in time order, just as live typing gets them."""
         raw = recording.raw
         scorer = self.scorer(raw.ch_names, raw.info["sfreq"], recording.simulated, adapt=adapt)
         ratios = []

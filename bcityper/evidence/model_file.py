@@ -76,7 +76,7 @@ def _decode(content: bytes, path: Path) -> Model:
     _require(int.from_bytes(content[:8], "little") <= MAX_JSON_BYTES, "the header is too long")
     arrays = load(content)
     _require(np.array_equal(arrays.pop("checksum"), _checksum(arrays)), "the checksum is wrong")
-    _require(all(np.isfinite(array).all() for array in arrays.values()), "an array is not finite")
+    _require(all(np.isrealobj(each) and np.isfinite(each).all() for each in arrays.values()), "not numbers")
     _require(arrays["facts"].nbytes <= MAX_JSON_BYTES, "the facts are too long")
     values = dict(json.loads(arrays["facts"].tobytes()))
     if values.pop("format") != FORMAT:
@@ -109,9 +109,16 @@ def _checked(model: Model) -> Model:
     _require(len({array.shape for array in vars(held_out).values()}) == 1, "uneven flashes")
     _require(held_out.is_target.dtype == bool and held_out.is_target.ndim == 1, "labels are not labels")
     _require(0 < held_out.is_target.mean() < 1 and model.response.d_prime >= 0, "a class is missing")
-    ratios = scale(model.decoder.decide(background.neutral[None]), np.ones(1))
-    _require(ratios.shape == (1,) and np.isfinite(ratios).all(), "the decoder gives no ratio")
+    _require(np.isfinite(_ratios_for_noise(model)).all(), "the decoder gives no ratio")
     return model
+
+
+def _ratios_for_noise(model: Model) -> list[float]:
+    rate_hz, seconds = 500, 5  # enough for any band and window
+    noise = np.random.default_rng(0).normal(size=(rate_hz * seconds, len(model.channels)))
+    scorer = model.scorer(model.channels, rate_hz, simulated=True)
+    scorer.push(noise * model.background.amplitudes_uv * 4e-6)  # the filter passes about a quarter
+    return [scorer.score(rate_hz + delay) for delay in range(2)]  # the second has adapted to the first
 
 
 def _checksum(arrays: Arrays) -> NDArray[np.uint8]:

@@ -27,7 +27,7 @@ class CalibrationStatus:
 
 
 def calibration_status(recording: Recording, earlier: Sequence[Recording] = ()) -> CalibrationStatus:
-    """How the default classifier does on the flashes so far, with the help of earlier sessions (oldest first)."""
+    """How the default classifier does on the flashes so far, helped by earlier sessions (oldest first)."""
     try:
         model = train([*earlier, recording])
     except NothingToLearn:

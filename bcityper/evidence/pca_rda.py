@@ -73,7 +73,7 @@ def _gaussians(
     poolings: Sequence[float],
     shrinkages: Sequence[float],
 ) -> Iterator[tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]]:
-    """Means, axes and variances of both classes. Shrinking keeps the axes, so one decomposition serves all."""
+    """Means, axes and variances of both classes. Shrinking keeps the axes, so it needs no new ones."""
     classes = [features[~is_target], features[is_target]]
     means = np.array([members.mean(axis=0) for members in classes])
     centred = [members - mean for members, mean in zip(classes, means, strict=True)]

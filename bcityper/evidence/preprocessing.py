@@ -19,9 +19,9 @@ class Preprocessing(Settings):
 
     band_hz: tuple[float, float] = (0.5, 16.0)
     # Both mains frequencies, so that no country needs a setting.
-    notch_hz: tuple[Annotated[float, Field(ge=10, le=1000)], ...] = Field((50.0, 60.0), max_length=8)
+    notch_hz: tuple[Annotated[float, Field(ge=10, le=1000)], ...] = Field(default=(50.0, 60.0), max_length=8)
     window_s: tuple[float, float] = (0.0, 0.9)  # from the onset
-    epoch_rate_hz: float | None = Field(None, ge=5, le=1000)  # None: just enough for the band
+    epoch_rate_hz: float | None = Field(default=None, ge=5, le=1000)  # None: just enough for the band
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:

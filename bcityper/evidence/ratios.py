@@ -78,7 +78,7 @@ def _density_ratio(
     """Gaussian kernel densities, with Silverman's bandwidth for the rarer class."""
     spread = np.subtract(*np.percentile(scores, [75, 25])) / 1.34 or 1.0
     bandwidth = 1.06 * spread * is_target.sum() ** -0.2
-    knots = np.unique(np.quantile(scores, np.linspace(0.005, 0.995, KNOTS)))
+    knots = np.unique(np.quantile(scores, np.linspace(0.005, 0.995, KNOTS))).astype(float)
     log_kernels = -(((knots[:, None] - scores) / bandwidth) ** 2) / 2
     target, nontarget = (
         np.logaddexp.reduce(log_kernels[:, members], axis=1) - np.log(members.sum())

@@ -17,12 +17,14 @@ USUAL_MIN_GAP_S = 1.0
 class Response:
     """What the speller needs to know of a typist.
 
-    Log likelihood ratios are about N(−d′²/2, d′²) for non-targets. A target adds d′² · gain(gap).
+    In units of the noise, a target's score is raised by d′ · gain(gap). The model's log likelihood ratios
+    are scaled to the calibration's mix of gaps, which is a rise of d′ · mean_gain.
     """
 
     d_prime: float
     gains: tuple[float, ...] = USUAL_GAINS  # at GAPS_S
     min_gap_s: float = USUAL_MIN_GAP_S  # a target repeated sooner than this is not worth its flash
+    mean_gain: float = 1.0  # of the calibration's targets
 
     @classmethod
     def from_auc(cls, auc: float) -> Self:

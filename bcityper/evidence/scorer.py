@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 from bcityper.errors import BcityperError
 from bcityper.evidence.channels import columns_by_site, site_of
 from bcityper.evidence.drift import DriftTracker
-from bcityper.evidence.epochs import Epocher
+from bcityper.evidence.epochs import LOOK_BACK, Epocher
 from bcityper.evidence.matched_filter import MatchedFilter
 from bcityper.evidence.quality import dead_status
 
 if TYPE_CHECKING:
     from bcityper.evidence.model import Model
-
-WINDOWS_TO_NAME = 3  # a channel is named once it has failed for this many windows on end: longer than a blink
 
 
 class Scorer:
@@ -63,16 +61,14 @@ class Scorer:
         """The channels that typing is now doing without: "flat", "railed" or "noisy", by name."""
         model, (before, after) = self._model, self.window
         left_out = {name: fault for name, fault in model.bad_channels.items() if name not in model.channels}
-        recent = self._epocher.cut(
-            self._epocher.pushed - after - (before + after) * np.arange(WINDOWS_TO_NAME)
-        )
+        recent = self._epocher.cut(self._epocher.pushed - after - (before + after) * np.arange(LOOK_BACK))
         if not recent.whole.all():
             return left_out
         flat, noisy = model.background.faults(recent)
         levels_uv = self._epocher.latest_volts * 1e6
         return left_out | {
             model.channels[column]: dead_status(levels_uv[column]) if flat[0, column] else "noisy"
-            for column in np.flatnonzero(np.all(flat | noisy, axis=0))
+            for column in np.flatnonzero(flat.all(axis=0) | noisy[0])
         }
 
 

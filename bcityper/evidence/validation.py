@@ -27,7 +27,7 @@ def beats_chance(measured_auc: float, is_target: NDArray[np.bool_]) -> bool:
 
 def contiguous_folds(is_target: NDArray[np.bool_]) -> NDArray[np.int64]:
     """The fold of each flash: blocks in time, since neighbours share samples, with equally many targets."""
-    targets_before = np.cumsum(is_target) - is_target
+    targets_before: NDArray[np.int64] = np.cumsum(is_target) - is_target
     return np.minimum(targets_before * FOLDS // is_target.sum(), FOLDS - 1)
 
 
