@@ -111,10 +111,7 @@ class _Copier:
             "typed": typed.rstrip(" "),
             "correct": typed.startswith(task.phrase),
             "correct_characters": correct,
-            "seconds": round(typing.seconds, 2),
-            "characters_per_minute": round(60 * correct / max(typing.seconds, 1e-3), 2),
-            "selections": typing.selections,
-            "flashes": typing.flashes,
+            **typing.summary(correct),
         }
 
     def _step(self) -> None:

@@ -1,7 +1,6 @@
 """Opens what a session runs on: a source of EEG, a clock and a presenter."""
 
 import secrets
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -16,7 +15,7 @@ from bcityper.acquisition.discovery import SEARCH_S, Found, find_headset, list_s
 from bcityper.acquisition.inlet import LslSource
 from bcityper.acquisition.lsl import LslClock, load_lsl
 from bcityper.acquisition.markers import MarkerOutlet
-from bcityper.acquisition.source import Chunk, Source
+from bcityper.acquisition.source import Source
 from bcityper.clock import AcceleratedClock, Clock
 from bcityper.errors import BcityperError
 from bcityper.presenter.headless import HeadlessPresenter
@@ -25,6 +24,7 @@ from bcityper.presenter.scene import Key, Presenter
 from bcityper.presenter.screen import has_screen
 from bcityper.presenter.terminal import TerminalView
 from bcityper.session.controller import Flash
+from bcityper.session.feed import Feed
 from bcityper.session.offsets import stored_offset
 from bcityper.session.options import SYNTHETIC, RigOptions
 from bcityper.session.preferences import Preferences
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from bcityper.acquisition.synthetic import SyntheticHeadset
 
 STAND_IN_AUC = 0.9
+LISTENER_WAIT_S = 2.0
 
 
 class Monitor(Protocol):
@@ -50,28 +51,6 @@ class NoMonitor:
 
     def keys(self) -> list[Key]:
         return []
-
-
-class Feed:
-    """Passes the chunks of a source, which outlives sessions, to the one that is listening."""
-
-    def __init__(self) -> None:
-        self._listener: Callable[[Chunk], None] | None = None
-        self._lock = threading.Lock()
-
-    def __call__(self, chunk: Chunk) -> None:
-        with self._lock:
-            if self._listener:
-                self._listener(chunk)
-
-    @contextmanager
-    def listening(self, listener: Callable[[Chunk], None]) -> Iterator[None]:
-        self._listener = listener
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._listener = None
 
 
 @dataclass
@@ -144,6 +123,8 @@ def open_rig(
         elif with_eeg:
             typist, source = stack.enter_context(_open_stand_in(options, clock, feed, rng))
         presenter, screen = _open_presenter(options, preferences, clock, simulated, console, stack)
+        if markers:
+            markers.wait_for_listener(LISTENER_WAIT_S)
         monitor = monitor or NoMonitor()
         yield Rig(
             user, preferences, clock, presenter, source, rng, say, monitor, feed, screen, typist, markers

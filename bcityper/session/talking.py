@@ -13,19 +13,17 @@ from bcityper.presenter.scene import Scene
 from bcityper.presenter.speech import Voice
 from bcityper.session.calibrating import calibrate
 from bcityper.session.copying import INSTRUCTION
+from bcityper.session.decline import Decline
 from bcityper.session.run import Stopped
 from bcityper.session.typing import Typing
 from bcityper.session.typing_setup import TypingSetup
 from bcityper.session.vocabulary import Vocabulary, transcribe
 
 STAND_IN_SAYS = "hello, how are you?"
-RECENT_SELECTIONS = 12
-MAX_DELETING_SHARE = 0.4
-MAX_FAILED_CHANNELS_SHARE = 0.25
 OFFER_EVERY_S = 600.0
 OFFER_S = 15.0
 OFFER = (
-    "Typing has become unreliable. A recalibration of about a minute is about to begin.\n"
+    "A recalibration of a minute or so is about to begin.\n"
     "Your text is kept. Press a letter key or the switch to skip it."
 )
 
@@ -61,7 +59,7 @@ class _Talker:
         self._is_scripted = bool(script)
         self._end_s = rig.clock.now() + (limit_s or inf)
         self._vocabulary = Vocabulary(rig.user)
-        self._deletions: deque[bool] = deque(maxlen=RECENT_SELECTIONS)
+        self._decline = Decline(setup.model)
         self._offered_s = -inf
         self._help_calls = 0
         self._talked = Talked()
@@ -83,41 +81,37 @@ class _Talker:
             talked.sessions.append(typing.run.writer.folder)
             try:
                 typing.begin(INSTRUCTION)
-                while not self._is_over() and not (recalibrate := self._accepts_recalibration(typing)):
-                    self._step(typing)
+                while not (self._is_over() or recalibrate):
+                    selection = self._step(typing)
+                    recalibrate = self._accepts_recalibration(typing, selection)
             except Stopped:
                 pass  # Escape is the usual way to end
             talked.text = typing.speller.text
-            summary = {
-                "messages": len(talked.messages) - said_before,
-                "seconds": round(typing.seconds, 2),
-                "characters_per_minute": round(60 * max(0, typing.characters) / max(typing.seconds, 1e-3), 2),
-                "selections": typing.selections,
-                "flashes": typing.flashes,
-            }
-            typing.run.conclude("finished", summary)
+            messages = len(talked.messages) - said_before
+            typing.run.conclude("finished", {"messages": messages} | typing.summary(typing.characters))
         return recalibrate
 
     def _is_over(self) -> bool:
         return self._rig.clock.now() >= self._end_s or (self._is_scripted and not self._script)
 
-    def _step(self, typing: Typing) -> None:
+    def _step(self, typing: Typing) -> Selection | None:
         if self._script:
             typing.wish_for(self._script[0] + " ", SPEAK)
         typing.run.warnings["voice"] = self._voice.problem()
-        if not (selection := typing.inquire(self._scene(typing))):
-            return
-        if selection.command == SPEAK:
+        selection = typing.inquire(self._scene(typing))
+        if selection and selection.command == SPEAK:
             self._speak(typing, selection)
-            return
-        if selection.command == HELP:
-            self._voice.alert()
-            self._help_calls += 1
-            self._rig.monitor.update(help_calls=self._help_calls)
-            typing.run.tell("Calling for help.", 3.0, self._scene(typing))
-            return
-        self._deletions.append(not selection.text_after.startswith(selection.text_before))
-        typing.show_result(selection, self._scene(typing))
+        elif selection and selection.command == HELP:
+            self._call_for_help(typing)
+        elif selection:
+            typing.show_result(selection, self._scene(typing))
+        return selection
+
+    def _call_for_help(self, typing: Typing) -> None:
+        self._voice.alert()
+        self._help_calls += 1
+        self._rig.monitor.update(help_calls=self._help_calls)
+        typing.run.tell("Calling for help.", 3.0, self._scene(typing))
 
     def _speak(self, typing: Typing, selection: Selection) -> None:
         message = _written(typing, selection.text_before.strip())
@@ -136,24 +130,16 @@ class _Talker:
     def _scene(self, typing: Typing) -> Scene:
         return Scene("blank", text=_written(typing, typing.speller.text), hint=typing.speller.prompt)
 
-    def _accepts_recalibration(self, typing: Typing) -> bool:
+    def _accepts_recalibration(self, typing: Typing, selection: Selection | None) -> bool:
         """Silence accepts, since the typist may have no way to say yes."""
-        model, now_s = self._setup.model, self._rig.clock.now()
-        failed = typing.bad_channels.keys() - model.bad_channels.keys()
-        has_sunk = sum(self._deletions) >= MAX_DELETING_SHARE * RECENT_SELECTIONS or len(
-            failed
-        ) >= MAX_FAILED_CHANNELS_SHARE * len(model.channels)
-        if (
-            not has_sunk
-            or not self._rig.source
-            or typing.speller.resting
-            or now_s - self._offered_s < OFFER_EVERY_S
-        ):
+        now_s = self._rig.clock.now()
+        reason = self._decline.follow(selection, typing.bad_channels, now_s)
+        is_possible = self._rig.source and not typing.speller.resting and not self._is_over()
+        if not (reason and is_possible) or now_s - self._offered_s < OFFER_EVERY_S:
             return False
-        self._offered_s = now_s
-        self._deletions.clear()
-        typing.run.note("recalibration offered")
-        return not typing.run.tell(OFFER, OFFER_S, self._scene(typing))
+        self._offered_s, self._decline = now_s, Decline(self._setup.model)
+        typing.run.note("recalibration offered", reason)
+        return not typing.run.tell(f"{reason} {OFFER}", OFFER_S, self._scene(typing))
 
     def _recalibrate(self) -> bool:
         """Whether to go on typing. A calibration that fails leaves the old model in place."""
@@ -162,7 +148,7 @@ class _Talker:
         self._talked.sessions.append(calibrated.session)
         if calibrated.model and calibrated.model.usable:
             self._setup = replace(self._setup, model=calibrated.model)
-        self._offered_s = rig.clock.now()
+        self._offered_s, self._decline = rig.clock.now(), Decline(self._setup.model)
         return not calibrated.stopped
 
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bcityper.decision.stimulus import SPEAK, Selection, Stimulus
 from bcityper.presenter.scene import Scene
@@ -42,6 +42,15 @@ class Typing:
     def seconds(self) -> float:
         """Spent typing, pauses and rests aside."""
         return self.run.rig.clock.now() - self._start_s - self.run.held_s
+
+    def summary(self, characters: int) -> dict[str, Any]:
+        """The figures of the session so far, with so many characters to its credit."""
+        return {
+            "seconds": round(self.seconds, 2),
+            "characters_per_minute": round(60 * max(0, characters) / max(self.seconds, 1.0), 2),
+            "selections": self.selections,
+            "flashes": self.flashes,
+        }
 
     def begin(self, instruction: str) -> None:
         self.run.begin(instruction)
@@ -129,7 +138,7 @@ class Typing:
             self.characters += (
                 0 if command == SPEAK else len(selection.text_after) - len(selection.text_before)
             )
-        speed = 60 * max(0, self.characters) / max(self.seconds, 1.0)
+        speed = self.summary(self.characters)["characters_per_minute"]
         rig.monitor.update(
             candidates=self.decoder.leading, characters_per_minute=speed, resting=speller.resting
         )

@@ -15,11 +15,11 @@ from bcityper.session.controller import Flash
 from bcityper.session.copying import CopyTask, copy
 from bcityper.session.decoder import Scoring
 from bcityper.session.exact_replay import repeat
+from bcityper.session.feed import Feed
 from bcityper.session.format import EEG_FILE, Advised, Scored, encode_chunk
 from bcityper.session.live_evidence import LiveEvidence
 from bcityper.session.reading import read_typing_log
 from bcityper.session.replay import replay
-from bcityper.session.rig import Feed
 from bcityper.session.store import User
 from bcityper.session.stored import StoredSession
 from tests.rigs import USER, simulated_typing

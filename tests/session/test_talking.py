@@ -104,12 +104,12 @@ def test_a_key_undoes_only_for_a_typist_who_has_a_switch(calibrated, has_switch)
 def test_failing_electrodes_bring_a_recalibration_that_keeps_the_text(calibrated, declined):
     carer = Carer(react=lambda scene: "switch" if declined and "recalibration" in scene.centre else None)
     faults = [f"flat:{site}@12" for site in ("Fp1", "Fp2", "F3", "F4")]
-    result = talked(calibrated, ["please move my left arm a little"], carer, faults=faults)
+    result = talked(calibrated, ["please ask ngozi to move my left arm"], carer, faults=faults)
     headers = [StoredSession(path).header for path in result.sessions]
     assert carer.times_s("message", "recalibration")
     assert [header.task for header in headers] == (["talk"] if declined else ["talk", "calibrate", "talk"])
     assert declined or headers[2].text == StoredSession(result.sessions[0]).last_text() != ""
-    assert result.messages == ["Please move my left arm a little"]
+    assert result.messages == ["Please ask ngozi to move my left arm"]
 
 
 def test_a_protocol_that_cannot_speak_is_refused(calibrated):
