@@ -155,9 +155,6 @@ class OneTargetPosterior(ArmEvidence):
     def best(self) -> Arms:
         return self.probabilities.argmax(axis=-1)
 
-    def top_two(self, rng: np.random.Generator, allowed: Mask | None = None) -> Arms:
-        return top_two(self.probabilities, rng, allowed)
-
 
 def top_two(probabilities: Floats, rng: np.random.Generator, allowed: Mask | None = None) -> Arms:
     """Top-two sampling from a categorical posterior: a draw or, half the time, a draw from the others."""

@@ -89,6 +89,8 @@ def _models(context: Context, paths: list[Path], user: str | None) -> dict[str, 
     from bcityper.studies.papers.calibrations import load_calibrations
 
     own = {} if user is None else {user: User(context.data_dir, user).latest_model()}
+    if not paths:
+        return own
     with context.progress("Training") as progress:
         return own | load_calibrations(paths, progress)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bcityper.decision.best_arm import Arms, Floats
-from bcityper.errors import BcityperError
+from bcityper.language.advisor import model_folder
 from bcityper.progress import Progress, no_progress
 from bcityper.studies.papers.best_arm.contenders import WORDS
 
@@ -105,17 +105,8 @@ def _vocabulary() -> tuple[list[int], list[str]]:
 
 @lru_cache
 def _loaded(name: str) -> tuple[Any, Any]:
-    try:
-        import torch
-        from transformers import AutoModelForCausalLM, AutoTokenizer
-    except ImportError as error:
-        raise BcityperError(
-            'GPT-2 needs the llm extra. Install it with: pip install "bcityper[llm]"'
-        ) from error
-    try:
-        model = AutoModelForCausalLM.from_pretrained(name, use_safetensors=True)
-        return AutoTokenizer.from_pretrained(name), model.to(torch.float32)
-    except OSError as error:
-        raise BcityperError(
-            f"{name} could not be downloaded. Check the connection, then try again."
-        ) from error
+    folder = model_folder(name, download=True)  # first, since it explains a missing extra
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    model = AutoModelForCausalLM.from_pretrained(folder, dtype="float32", use_safetensors=True)
+    return AutoTokenizer.from_pretrained(folder), model

@@ -21,7 +21,7 @@ AUCS = (0.67, 0.72, 0.76, 0.81, 0.84, 0.87)
 QUERIES = (5, 10, 15)
 TASKS = {"uniform": Task.uniform, "language": Task.after_it}
 TITLES = {"uniform": "Uniform prior", "language": "O after “IT_”"}
-PERCENT_TICKS = (-10, -5, 0, 5, 10, 20, 50, 100)
+PERCENT_TICKS = (-10, -5, 0, 5, 10, 30, 100, 300)
 MEASURES = ["accuracy", "inquiries", "cost", "cost_with_deletions"]
 
 
@@ -141,10 +141,10 @@ def _draw_costs(table: pd.DataFrame, figure: "Figure") -> None:
                     rows["auc"], rows["printed_cost"], "o:", color=BLUE, mfc="white", label="MP, printed"
                 )
         as_paper.set_title(f"{TITLES[prior]}, 10 queries")
-        paid.set_yscale("symlog", linthresh=10, linscale=1.5)
-        paid.set(xlabel="Typist's AUC", ylim=(-10, 100))
+        paid.set_yscale("symlog", linthresh=10, linscale=1)
+        paid.set_xlabel("Typist's AUC")
         paid.set_yticks(PERCENT_TICKS, [f"{tick}%".replace("-", "−") for tick in PERCENT_TICKS])
     grid[0, 0].set(ylabel="Inquiries per 100 letters,\nby the paper's count", ylim=(0, None))
     grid[1, 0].locator_params(axis="x", nbins=6)
-    grid[1, 0].set_ylabel("Cost with deletions, against M1\n(logarithmic above 10%)")
+    grid[1, 0].set_ylabel("Cost with deletions, against M1\n(log above 10%; absent if infinite)")
     legend_below(figure, 4)
