@@ -30,9 +30,9 @@ NOT_STORED = "This model was trained for the report alone. To keep one, use `bci
 
 
 def calibration_page(subject: Subject, compare: bool, progress: Progress) -> Page:
-    recording, electrodes = subject.recording, judge_electrodes(subject.recording)
-    if recording is None:
-        return _without_model(subject, electrodes, subject.why_no_eeg)
+    if (recording := subject.recording) is None:
+        return _without_model(subject, [], subject.why_no_eeg)
+    electrodes = judge_electrodes(subject)
     if reason := why_untrainable(recording):
         return _without_model(subject, electrodes, reason)
     stored = subject.stored_model()
@@ -43,7 +43,7 @@ def calibration_page(subject: Subject, compare: bool, progress: Progress) -> Pag
     model = stored or models["auto"]
     remarks = [INCOMPLETE] * subject.incomplete + [NOT_STORED] * (stored is None and model.usable)
     sections = [
-        evoked_section(recording),
+        evoked_section(recording, _working_channels(model)),
         _scores_section(model),
         *([_comparison_section(models, model.classifier)] if compare else []),
         electrodes_section(electrodes),
@@ -92,6 +92,11 @@ def _verdict(model: Model, electrodes: Sequence[Electrode], remarks: list[str]) 
     return Verdict(tone if model.usable else "bad", headline, details)
 
 
+def _working_channels(model: Model) -> list[str]:
+    """One noisy channel would set the scale of every plot."""
+    return [name for name in model.channels if name not in model.bad_channels] or list(model.channels)
+
+
 def _speed_tile(model: Model) -> Tile:
     if not model.usable:
         return Tile("Expected speed", "None", "typing needs a usable calibration")
@@ -125,10 +130,11 @@ def _scores_section(model: Model) -> Section:
             *preprocessing.band_hz, *preprocessing.window_s
         ),
         "Separation (d′)": f"{response.d_prime:.2f}",
-        "Response to a repeated target": gains,
+        "Response to a repeated target": f"{gains} (usual values, adjusted by any repeats that were shown)",
     }
     return Section(
-        "Scores", [introduction, score_pictures(held_out.ratios, held_out.is_target), Facts(facts)]
+        "Scores",
+        [introduction, score_pictures(held_out.ratios, held_out.is_target, held_out.scores), Facts(facts)],
     )
 
 

@@ -1,17 +1,20 @@
 """How well each electrode worked over a whole recording."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from math import ceil
 from statistics import median
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bcityper.evidence.channels import eeg_channels
 from bcityper.evidence.quality import SPAN_S, ChannelQuality, assess
 from bcityper.recording import Recording
 from bcityper.reports.page import Badge, Meter, Section, Table, Tile, Typed
+from bcityper.reports.subject import Subject
+from bcityper.session.stored import StoredSession
 
 PIECE_S = 10.0
 MIN_GOOD_SHARE = 0.8
@@ -27,20 +30,18 @@ class Electrode:
         return self.quality.status == "good"
 
 
-def judge_electrodes(recording: Recording | None) -> list[Electrode]:
+def judge_electrodes(subject: Subject) -> list[Electrode]:
     """Piece by piece, so that one which failed halfway is found. Empty if there is too little EEG."""
-    if recording is None:
+    if subject.recording:
+        channels, rate_hz = list(eeg_channels(subject.recording)), subject.recording.raw.info["sfreq"]
+        pieces = _recorded_pieces(subject.recording)
+    elif subject.session and (layout := subject.session.header.layout):
+        channels, rate_hz = list(layout.scalp), layout.rate_hz
+        pieces = map(layout.scalp_volts, _stored_pieces(subject.session, PIECE_S * rate_hz))
+    else:
         return []
-    raw, channels = recording.raw, eeg_channels(recording)
-    rate_hz = raw.info["sfreq"]
-    if not channels or raw.n_times < SPAN_S * rate_hz:
-        return []
-    edges = np.linspace(0, raw.n_times, max(1, round(raw.n_times / rate_hz / PIECE_S)) + 1, dtype=int)
-    pieces = [
-        assess(raw.get_data(list(channels.values()), start, stop, verbose="error").T, rate_hz, list(channels))
-        for start, stop in pairwise(edges.tolist())
-    ]
-    return [_over_time(history) for history in zip(*pieces, strict=True)]
+    judged = [assess(volts, rate_hz, channels) for volts in pieces if len(volts) >= SPAN_S * rate_hz]
+    return [_over_time(history) for history in zip(*judged, strict=True)]
 
 
 def electrodes_tile(electrodes: Sequence[Electrode]) -> Tile:
@@ -59,7 +60,7 @@ def electrode_advice(electrodes: Sequence[Electrode]) -> list[str]:
 
 def electrodes_section(electrodes: Sequence[Electrode]) -> Section:
     if not electrodes:
-        return Section("Channel quality", ["There is no EEG to judge, or less than a second of it."])
+        return Section("Channel quality", ["There is no readable EEG to judge, or less than a second of it."])
     introduction = (
         f"Each electrode is judged every {PIECE_S:g} s, and is good if it passed at least "
         f"{MIN_GOOD_SHARE:.0%} of the time. Amplitudes are median RMS values. Any with a fault come first."
@@ -76,6 +77,26 @@ def electrodes_section(electrodes: Sequence[Electrode]) -> Section:
     ]
     columns = ("Electrode", "State", "Time good", "EEG, 1–40 Hz (µV)", "Mains hum (µV)")
     return Section("Channel quality", [introduction, Table("Electrodes", columns, rows)])
+
+
+def _recorded_pieces(recording: Recording) -> Iterator[NDArray[np.float64]]:
+    raw, picks = recording.raw, list(eeg_channels(recording).values())
+    length = ceil(PIECE_S * raw.info["sfreq"])
+    for start in range(0, raw.n_times, length) if picks else ():
+        yield raw.get_data(picks, start, min(start + length, raw.n_times), verbose="error").T
+
+
+def _stored_pieces(session: StoredSession, length: float) -> Iterator[NDArray[np.float32]]:
+    """Straight from the disk, so that memory stays flat."""
+    gathered, count = [], 0
+    for chunk in session.chunks():
+        gathered.append(chunk.samples)
+        count += len(chunk.samples)
+        if count >= length:
+            yield np.concatenate(gathered)
+            gathered, count = [], 0
+    if gathered:
+        yield np.concatenate(gathered)
 
 
 def _over_time(history: Sequence[ChannelQuality]) -> Electrode:

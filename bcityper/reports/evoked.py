@@ -1,5 +1,6 @@
 """The average responses to targets and non-targets: over time with their intervals, and over the scalp."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import TYPE_CHECKING, Self
@@ -8,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import CubicSpline
 
-from bcityper.evidence.calibration_data import gather
+from bcityper.evidence.epochs import Epocher, Epochs, in_pieces
 from bcityper.evidence.preprocessing import Preprocessing
 from bcityper.presenter.head import head_position
-from bcityper.recording import Recording
+from bcityper.recording import NONTARGET, TARGET, Recording
 from bcityper.reports.drawing import BLUE, FULL_WIDTH_IN, GREY, ORANGE, Z_95, picture
 from bcityper.reports.page import Block, Section
 from bcityper.sites import canonical_site
@@ -23,6 +24,7 @@ PREPROCESSING = Preprocessing(window_s=(-0.1, 0.8))
 TIMES_MS = np.arange(-100, 776, 5)
 MAP_TIMES_MS = (100, 200, 300, 400, 500, 600)
 MAP_SPAN_MS = 50
+ARTIFACT_ABOVE = 3.0  # times a channel's median peak
 SHOWN_CHANNELS = 8
 COLUMNS = 4
 MIN_MAP_SITES = 5
@@ -37,10 +39,11 @@ class Average:
     error_uv: NDArray[np.float64]  # the standard error of the mean
 
     @classmethod
-    def of(cls, epochs_uv: NDArray[np.float64], weights: NDArray[np.float64]) -> Self:
-        shares = weights / weights.sum()
-        mean_uv = np.tensordot(shares, epochs_uv, 1)
-        error_uv = np.sqrt(np.tensordot(shares**2, (epochs_uv - mean_uv) ** 2, 1))
+    def of(cls, epochs_uv: NDArray[np.float64], kept: NDArray[np.bool_]) -> Self:
+        """`kept` is (flashes, channels, 1)."""
+        counts = np.maximum(2, kept.sum(axis=0))
+        mean_uv = np.sum(epochs_uv * kept, axis=0) / counts
+        error_uv = np.sqrt(np.sum((epochs_uv - mean_uv) ** 2 * kept, axis=0) / (counts * (counts - 1)))
         times_ms = 1000 * PREPROCESSING.times_s()
         return cls(*(CubicSpline(times_ms, each, axis=1)(TIMES_MS) for each in (mean_uv, error_uv)))
 
@@ -52,17 +55,18 @@ class Evoked:
     nontarget: Average
 
     @classmethod
-    def measure(cls, recording: Recording) -> Self:
-        """From epochs cleaned and weighted as for training, so that a blink does not pass for a response."""
-        data = gather([recording], PREPROCESSING)
-        examples = data.examples
-        # One noisy channel would set the scale of every plot.
-        good = [at for at, name in enumerate(data.channels) if name not in data.bad_channels]
-        shown = good or list(range(len(data.channels)))
-        epochs_uv = examples.epochs[:, shown] * data.background.amplitudes_uv[shown, None]
-        classes = (examples.is_target, ~examples.is_target)
-        averages = (Average.of(epochs_uv[own], examples.weights[own]) for own in classes)
-        return cls(tuple(data.channels[at] for at in shown), *averages)
+    def measure(cls, recording: Recording, channels: Sequence[str]) -> Self:
+        """Plain means of what is free of artifacts. The classifier's cleaning would shrink the response."""
+        picks = [recording.raw.ch_names.index(name) for name in channels]
+        epocher, pieces = Epocher(PREPROCESSING, recording.raw.info["sfreq"], len(picks)), []
+        for volts, restart, onsets in in_pieces(recording, picks, epocher.window[1]):
+            epocher.push(volts, restart)
+            pieces.append(epocher.cut(onsets))
+        epochs = Epochs.join(pieces)
+        peaks_uv = np.ma.masked_array(np.abs(epochs.microvolts).max(axis=2), epochs.dead)
+        kept = (peaks_uv <= ARTIFACT_ABOVE * np.ma.median(peaks_uv, axis=0)).filled(False)[..., None]
+        classes = (recording.labels() == label for label in (TARGET, NONTARGET))
+        return cls(tuple(channels), *(Average.of(epochs.microvolts[own], kept[own]) for own in classes))
 
     @property
     def difference_uv(self) -> NDArray[np.float64]:
@@ -74,8 +78,8 @@ class Evoked:
         return np.argsort(-(errors[:, TIMES_MS > 0] ** 2).mean(axis=1)).tolist()
 
 
-def evoked_section(recording: Recording) -> Section:
-    evoked = Evoked.measure(recording)
+def evoked_section(recording: Recording, channels: Sequence[str]) -> Section:
+    evoked = Evoked.measure(recording, channels)
     introduction = (
         "A target is a flash that the typist was watching for. Typing works when the brain answers targets "
         "differently from other flashes: look for the two lines to part between 200 and 600 ms."
@@ -117,8 +121,8 @@ def _curves(evoked: Evoked) -> Block:
         (FULL_WIDTH_IN, 0.8 + 1.8 * rows),
         f"Average responses to targets and other flashes. They differ most clearly at "
         f"{evoked.channels[shown[0]]}, by {difference_uv[peak]:.1f} µV at {TIMES_MS[peak]} ms.",
-        f"{which}, best first: means with 95% intervals, artifacts weighted down. The decoder's causal "
-        f"filter ({low_hz:g}–{high_hz:g} Hz) delays peaks by about 25 ms. "
+        f"{which}, best first: means with 95% intervals, artifacts left out. A causal "
+        f"filter ({low_hz:g}–{high_hz:g} Hz) lowers peaks a little, and delays them by about 25 ms. "
         "Ripples come from neighbouring flashes.",
     )
 

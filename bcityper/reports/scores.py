@@ -18,8 +18,10 @@ Ratios = NDArray[np.float64]
 Labels = NDArray[np.bool_]
 
 
-def score_pictures(ratios: Ratios, is_target: Labels) -> Row:
-    return Row([draw(ratios, is_target) for draw in (_roc, _densities, _reliability)])
+def score_pictures(ratios: Ratios, is_target: Labels, scores: Ratios | None = None) -> Row:
+    """`scores` are for the ROC, where the ratios' scale was fitted to these very labels."""
+    roc = _roc(ratios if scores is None else scores, is_target)
+    return Row([roc, _densities(ratios, is_target), _reliability(ratios, is_target)])
 
 
 def auc_interval(area: float, is_target: Labels) -> tuple[float, float]:

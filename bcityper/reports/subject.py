@@ -21,7 +21,7 @@ class Subject:
     path: Path
     session: StoredSession | None  # None for another program's file
     log: TypingLog | None  # None unless something was being typed
-    recording: Recording | None
+    recording: Recording | None = None  # never loaded for a typing session of ours, which may last all day
     why_no_eeg: str = ""
 
     @classmethod
@@ -31,11 +31,12 @@ class Subject:
             recording = read_recording(path, **choices)
             return cls(path, None, read_typing_log(path), recording)
         session = StoredSession(path)
-        log = None if session.header.task == "calibrate" else session_log(session, [], None)
+        if session.header.task != "calibrate":
+            return cls(path, session, session_log(session, [], None))
         try:
-            return cls(path, session, log, read_recording(path))
+            return cls(path, session, None, read_recording(path))
         except BcityperError as error:  # the rest of the session is still worth a report
-            return cls(path, session, log, None, str(error).replace(str(path), "This session"))
+            return cls(path, session, None, why_no_eeg=str(error))
 
     @property
     def simulated(self) -> bool:

@@ -9,7 +9,7 @@ from bcityper.recording import Recording
 from bcityper.reports.drawing import BLUE, FULL_WIDTH_IN, picture
 from bcityper.reports.page import Cell, Facts, Picture, Section
 from bcityper.reports.subject import Subject
-from bcityper.session.format import Flashed, Noted
+from bcityper.session.format import Flashed, Noted, Scored
 from bcityper.session.stored import StoredSession
 
 if TYPE_CHECKING:
@@ -26,7 +26,9 @@ def timing_section(subject: Subject) -> Section:
     else:
         assert recording
         onsets_s = recording.onsets() / recording.raw.info["sfreq"]
-        facts = {"Flashes": f"{len(onsets_s):,}, each timed to the nearest sample"}
+        facts = {
+            "Flashes": f"{len(onsets_s):,}, each timed to the nearest sample" if len(onsets_s) else "none"
+        }
     if recording:
         facts["Breaks in the EEG"] = f"{len(recording.boundaries()):,}"
     intervals_ms = flash_intervals_ms(onsets_s)
@@ -48,10 +50,12 @@ def flash_intervals_ms(onsets_s: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _as_shown(session: StoredSession, recording: Recording | None) -> tuple[NDArray, dict[str, Cell]]:
-    header, onsets_s, notes = session.header, [], []
+    header, onsets_s, notes, unscored = session.header, [], [], 0
     for event in session.events():
         if isinstance(event, Flashed):
             onsets_s.append(event.onset_s)
+        elif isinstance(event, Scored):
+            unscored += event.ratio == 0
         elif isinstance(event, Noted):
             notes.append(event.what)
     facts: dict[str, Cell] = {
@@ -68,6 +72,8 @@ def _as_shown(session: StoredSession, recording: Recording | None) -> tuple[NDAr
         facts["Delay of evidence"] = f"99% within {delay_ms} ms"
     if recording:
         facts["Flashes without EEG"] = f"{len(onsets_s) - len(recording.onsets()):,}"
+    elif header.task != "calibrate":
+        facts["Flashes without evidence"] = f"{unscored:,}"
     return np.array(onsets_s), facts
 
 
@@ -77,7 +83,7 @@ def _histogram(intervals_ms: NDArray[np.float64]) -> Picture:
 
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
-        axes.hist(intervals_ms, 51, (usual_ms - range_ms, usual_ms + range_ms), color=BLUE)
+        axes.hist(intervals_ms, 51, range=(usual_ms - range_ms, usual_ms + range_ms), color=BLUE)
         axes.set_yscale("symlog", linthresh=1)
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.set(xlabel="Time from one flash to the next (ms)", ylabel="Flashes")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from bcityper.decision.stimulus import SPEAK
+from bcityper.errors import BcityperError
 from bcityper.evidence.calibration_data import MIN_PER_CLASS
 from bcityper.language.symbols import LETTERS
 from bcityper.recordings.typing_log import TypingLog
@@ -78,13 +79,17 @@ class Typing:
 
 
 def typing_page(subject: Subject, log: TypingLog) -> Page:
-    typing, electrodes = Typing.of(subject, log), judge_electrodes(subject.recording)
-    remarks = [*[INCOMPLETE] * subject.incomplete, *electrode_advice(electrodes)]
+    typing, remarks = Typing.of(subject, log), [INCOMPLETE] * subject.incomplete
+    try:
+        electrodes = judge_electrodes(subject)
+        remarks += electrode_advice(electrodes)
+    except BcityperError as error:  # damaged EEG takes nothing from what was typed
+        electrodes, remarks = [], [*remarks, str(error)]
     sections = [
         _text_section(typing, has_pauses="seconds" not in subject.summary),
         selections_section(typing.selections, is_copy=log.phrase is not None),
         _evidence_section(log),
-        electrodes_section(electrodes) if subject.recording else Section("EEG", [subject.why_no_eeg]),
+        electrodes_section(electrodes),
         timing_section(subject),
         subject.about(**(protocol_facts(subject.session.header.protocol) if subject.session else {})),
     ]
