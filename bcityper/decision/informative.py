@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bcityper.decision.inquiry import Inquiry
 from bcityper.decision.posterior import Posterior, Span
 from bcityper.decision.prior import Floats
 from bcityper.decision.query import QueryPolicy
-from bcityper.decision.selection import COMMAND_THRESHOLD
+from bcityper.decision.selection import COMMAND_THRESHOLD, LEAST_LOOKING
 from bcityper.decision.stimulus import Selection, Stimulus
 
 CANDIDATES = 24
@@ -78,6 +77,8 @@ class MostInformative(QueryPolicy):
         """Whether to select now, because further flashes could add little."""
         tree, looking = posterior.tree, posterior.looking
         commands = hypotheses[len(tree) :]
+        if looking < LEAST_LOOKING:
+            return False
         if looking * commands.max(initial=0) > COMMAND_THRESHOLD:
             return True
         if looking * (1 - totals[node] - commands.sum()) > PROBABLY_WRONG:
@@ -94,7 +95,8 @@ class MostInformative(QueryPolicy):
         tree = posterior.tree
         below = node + 1 + np.flatnonzero(tree.length[node + 1 : tree.stop[node]] <= self._furthest)
         if len(below) > CANDIDATES:
-            below = np.sort(below[np.argpartition(np.abs(totals[below] - 0.5), CANDIDATES)[:CANDIDATES]])
+            certainty = np.abs(totals[below] * max(posterior.looking, LEAST_LOOKING) - 0.5)
+            below = np.sort(below[np.argpartition(certainty, CANDIDATES)[:CANDIDATES]])
         spans = list(map(Span, below.tolist(), tree.stop[below].tolist()))
         spans += [Span(at, at + 1) for at in range(len(tree), len(tree) + len(posterior.commands))]
         if inquiry.text:
@@ -127,14 +129,15 @@ def _information(
     was_target, is_target = targets[: len(recent)], targets[len(recent) :]
     sizes = inquiry.d_prime * inquiry.gains(first, was_target)
 
-    def centred(responses: NDArray) -> Floats:
-        return (responses - (responses @ chances)[:, None]) * np.sqrt(chances)
-
-    pending = centred((was_target * sizes[:-1])[answered - first :])
-    candidates = centred(is_target * sizes[-1])
-    shared = pending @ candidates.T
-    explained = shared * np.linalg.solve(pending @ pending.T + np.eye(len(pending)), shared)
-    return is_target @ chances, np.log1p((candidates**2).sum(axis=1) - explained.sum(axis=0)) / 2
+    responses = np.concatenate([(was_target * sizes[:-1])[answered - first :], is_target * sizes[-1]])
+    # The rest of the weight is someone who looks away. While that is in doubt, even a sure target tells.
+    weighted = responses * chances * max(posterior.looking, LEAST_LOOKING)
+    means = weighted.sum(axis=1)
+    covariance = weighted @ responses.T - np.outer(means, means)
+    pending = len(inquiry.pending)
+    shared = covariance[:pending, pending:]
+    explained = shared * np.linalg.solve(covariance[:pending, :pending] + np.eye(pending), shared)
+    return is_target @ chances, np.log1p(covariance.diagonal()[pending:] - explained.sum(axis=0)) / 2
 
 
 def _added(posterior: Posterior, node: int, span: Span) -> int:

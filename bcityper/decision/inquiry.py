@@ -31,7 +31,7 @@ class Inquiry:
     @property
     def d_prime(self) -> float:
         """Of the response that the ratios are scaled to: that of an average target in calibration."""
-        return max(self.response.d_prime * getattr(self.response, "mean_gain", 1.0), LEAST_D_PRIME)
+        return max(self.response.d_prime * self.response.mean_gain, LEAST_D_PRIME)
 
     @property
     def pending(self) -> list[Stimulus]:
@@ -81,7 +81,7 @@ class Inquiry:
         last_target_s = np.full((len(onsets_s), targets.shape[1]), -np.inf)
         np.maximum.accumulate(np.where(targets, onsets_s[:-1, None], -np.inf), out=last_target_s[1:])
         gains = np.interp(onsets_s[:, None] - last_target_s, GAPS_S, self.response.gains)
-        return gains / getattr(self.response, "mean_gain", 1.0)
+        return gains / self.response.mean_gain
 
     def _first_within(self, gap_s: float, flash: int) -> int:
         return bisect_right(self.onsets_s, self.onsets_s[flash] - gap_s + _ROUNDING_S)

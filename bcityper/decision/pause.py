@@ -7,7 +7,7 @@ import numpy as np
 from bcityper.decision.posterior import AWAY, BEFORE_INQUIRY, NEGLIGIBLE, Posterior
 
 # Chances for each pause.
-LOOKS_AWAY = 0.02
+LOOKS_AWAY = 0.05
 LOOKS_BACK = 0.003  # it bounds the rate of selections that nobody wanted
 WANTS_TO_DELETE = 0.002
 COMMAND_FLOOR = 0.1  # of its prior

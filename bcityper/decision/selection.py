@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bcityper.decision.protocol import TypingProtocol
 
 COMMAND_THRESHOLD = 0.97  # what is spoken or sounded cannot be taken back
+LEAST_LOOKING = 0.8  # the text changes only while the typist is probably looking
 
 
 def select(posterior: Posterior, inquiry: Inquiry, protocol: "TypingProtocol") -> Selection | None:
@@ -22,7 +23,7 @@ def select(posterior: Posterior, inquiry: Inquiry, protocol: "TypingProtocol") -
     for command, probability in posterior.of_commands().items():
         if probability > COMMAND_THRESHOLD:
             return Selection(text, text, command, probability)
-    if posterior.looking < 0.5 and not forced:
+    if posterior.looking < LEAST_LOOKING and not forced:
         return None
     step = _deepest_sure_text if protocol.keep_evidence else _next_symbol
     chosen = step(posterior, text, protocol, forced)

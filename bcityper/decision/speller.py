@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from bcityper.decision.bias import BiasGuard
 from bcityper.decision.commands import PROMPTS, Commands
 from bcityper.decision.hindsight import Hindsight
 from bcityper.decision.inquiry import Inquiry
@@ -24,7 +25,7 @@ from bcityper.language.loading import load_language_model
 from bcityper.language.model import LanguageModel
 
 USUAL_AUC = 0.85  # assumed when there is no model
-AWAY_AT_START = 0.2
+AWAY_AT_START = 0.7  # the first word must come from EEG, not from the language model
 AWAKE = 0.95
 REJECTED = 0.05  # what is left of the prior of text that the typist removed on purpose
 
@@ -55,6 +56,7 @@ class Speller:
         self._response = model.response if model else Response.from_auc(USUAL_AUC)
         self._commands = Commands(protocol.commands)
         self._hindsight = Hindsight()
+        self._bias = BiasGuard()
         self._advised: deque[str] = deque(maxlen=100)
         self._last_selection: Selection | None = None
         protocol.require_typable(text)
@@ -109,7 +111,10 @@ class Speller:
                 f"Evidence must come in flash order: {due.label!r} is next, not {stimulus.label!r}."
             )
         limit = math.log(self.protocol.max_ratio)
-        self._inquiry.answer(min(max(float(log_likelihood_ratio), -limit), limit), self._posterior)
+        ratio = min(max(float(log_likelihood_ratio), -limit), limit)
+        if ratio and self.protocol.keep_evidence:
+            ratio = self._bias.correct(ratio, self._inquiry.d_prime)
+        self._inquiry.answer(ratio, self._posterior)
 
     def end_inquiry(self) -> Selection | None:
         """Decide, once every flash has had its evidence."""

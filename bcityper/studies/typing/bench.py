@@ -85,7 +85,7 @@ class Bench:
             targets=self.typist.targets - targets,
             selections=len(selections),
             wrong_selections=sum(_is_wrong(selection, message) for selection in selections),
-            unfinished=not self.speller.text.startswith(phrase),
+            unfinished=int(not self.speller.text.startswith(phrase)),
         )
 
 
