@@ -81,7 +81,8 @@ class Visit:
 
     def page(self, template: str, code: int = 200, **values: Any) -> HTMLResponse:
         confirmation, self.desk.confirmation = self.desk.confirmation, ""
-        shared = {"visit": self, "url": self.url, "user": None, "problem": "", "confirmation": confirmation}
+        shared = {"visit": self, "url": self.url, "confirmation": confirmation}
+        shared |= {"user": None, "problem": "", "faulty": None}  # `faulty` is the key of the field at fault
         return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(shared | values), code)
 
     def go_to(self, *parts: str, saying: str = "") -> RedirectResponse:

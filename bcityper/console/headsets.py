@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from bcityper.acquisition.description import PRIVATE_PREFIX
 from bcityper.acquisition.discovery import Stream, list_streams
 from bcityper.acquisition.lsl import load_lsl
 from bcityper.console.wording import plain
@@ -45,7 +46,7 @@ def search(options: RigOptions) -> Search:
         if layout and source:
             description = f"{len(layout.scalp)} electrodes at {layout.rate_hz:g} Hz, on {own.host}."
             headsets.append(Headset(source, source, description, layout.simulated))
-        elif own.numeric:
+        elif own.numeric and not own.name.startswith(PRIVATE_PREFIX):
             unusable[own.name] = plain(stream.reason or "It cannot be told from another. Stop the spare one.")
     return Search(headsets, unusable)
 

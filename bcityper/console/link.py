@@ -25,7 +25,7 @@ Wish = Literal["pause", "resume", "stop", "abandon"]
 
 TICK_S = 0.1
 HEARTBEAT_S = 2.0
-PROBE_S = 0.03  # another reader holds the lock for less than this
+PROBE_S = 0.03  # a second console holds the lock for less than this
 BUSY = "A session is already running. Stop it before you start another."
 DIED = Ending(
     went_well=False,
@@ -40,6 +40,8 @@ ABANDONED = Ending(
 
 
 class Link:
+    _probing = threading.Lock()  # or one request could take another's probe for a session
+
     def __init__(self, data_dir: Path) -> None:
         self.folder = data_dir / "console"
         self._exchange = self.folder / "session"
@@ -52,14 +54,15 @@ class Link:
     def status(self) -> Status | None:
         """Of the running session, or else of the last one. What a dead process left is tidied away."""
         try:
-            with self.lock("session", PROBE_S):
+            with self._probing, self.lock("session", PROBE_S):
                 status = self._read()
                 if status and not status.ending:
                     status = status.ended(DIED)
                     self.conclude(status)
                 return status
         except Timeout:
-            return self._read() or Status()
+            # Twice, as Windows refuses a file for the instant in which it is replaced.
+            return self._read() or self._read() or Status()
 
     def running(self) -> Status | None:
         status = self.status()
@@ -172,7 +175,7 @@ class Reporter:
             self._link.conclude(self.status().ended(ABANDONED))
             os._exit(1)
         elif wish == "stop":
-            self.update(stopping=True)
+            self.update(stop_asked_s=time.time())
             self._keys.append("escape")
         elif self.status().paused != (wish == "pause"):  # the key toggles, and a double click must not
             self.update(paused=wish == "pause")

@@ -1,5 +1,6 @@
 """What a session's process tells the console."""
 
+import time
 from pathlib import Path
 from typing import Literal
 
@@ -8,6 +9,8 @@ from pydantic import BaseModel
 from bcityper.presenter.scene import Electrode
 
 Step = Literal["check", "calibrate", "practice", "copy", "talk"]
+
+PATIENCE_S = 10.0  # a session reports, and heeds a stop, well within this
 
 
 class Ending(BaseModel):
@@ -32,7 +35,8 @@ class Status(Summary):
     """The names are those that a session passes to its Monitor."""
 
     paused: bool = False
-    stopping: bool = False
+    stop_asked_s: float | None = None
+    has_switch: bool = False
     resting: bool = False
     message: str = "Starting…"  # on the typist's screen
     warning: str = ""
@@ -46,6 +50,14 @@ class Status(Summary):
     characters_per_minute: float | None = None
     electrodes: list[Electrode] = []
     advice: list[str] = []
+
+    @property
+    def is_stale(self) -> bool:
+        return time.time() - self.updated_s > PATIENCE_S
+
+    @property
+    def will_not_stop(self) -> bool:
+        return self.stop_asked_s is not None and time.time() - self.stop_asked_s > PATIENCE_S
 
     def ended(self, ending: Ending) -> "Status":
         return Status(**self.model_dump(include=set(Summary.model_fields)) | {"ending": ending})

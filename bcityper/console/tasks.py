@@ -28,6 +28,7 @@ def run(job: Job, reporter: Reporter) -> Ending:
 def _rig(job: Job, reporter: Reporter) -> Iterator[Rig]:
     with open_rig(job.options, Console(quiet=True), reporter) as rig:
         rig.say = lambda message: reporter.notice(plain(message))
+        reporter.update(has_switch=rig.preferences.switch)
         yield rig
 
 

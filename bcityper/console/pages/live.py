@@ -1,17 +1,16 @@
 """The running session: its page, the news that every page asks for, and the carer's controls."""
 
 import asyncio
-import time
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Response
 
 from bcityper.console.desk import ThisVisit, Visit
 from bcityper.console.link import Wish
+from bcityper.session.store import User
 
 SESSION_PAGE_POLL_S = 0.25
 OTHER_PAGE_POLL_S = 0.75
-STALE_S = 10.0
 
 router = APIRouter()
 
@@ -19,7 +18,8 @@ router = APIRouter()
 @router.get("/session")
 def session_page(visit: ThisVisit) -> Response:
     if visit.running:
-        return visit.page("session", parts=_session_parts(visit))
+        user = User(visit.desk.options.data_dir, visit.running.user) if visit.running.user else None
+        return visit.page("session", user=user, parts=_session_parts(visit))
     return visit.go_to("users", visit.status.user) if visit.status else visit.go_to()
 
 
@@ -52,11 +52,7 @@ def answer_help(visit: ThisVisit, call: Annotated[int, Form()]) -> Response:
 
 
 def _session_parts(visit: Visit) -> dict[str, str]:
-    status, macros = visit.running, visit.parts()
-    assert status
+    macros = visit.parts()
     return {
-        "heading": macros.heading(status),
-        "controls": macros.controls(status),
-        "warnings": macros.warnings(status, time.time() - status.updated_s > STALE_S),
-        "detail": macros.detail(status),
+        name: getattr(macros, name)(visit.running) for name in ("heading", "controls", "warnings", "detail")
     }

@@ -107,6 +107,8 @@ def delete(visit: ThisVisit, user: NamedUser) -> Response:
 
 def _home(visit: Visit, user: User, code: int = 200, **values: Any) -> Response:
     headsets = visit.desk.headsets
+    if visit.running and visit.running.user == user.name and not values:
+        return visit.go_to("session")
     if visit.running:
         return visit.page("busy", code, user=user, **values)
     last = visit.status if visit.status and visit.status.user == user.name else None

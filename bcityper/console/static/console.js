@@ -3,6 +3,7 @@
 
 const RETRY_MS = 1000;
 const FAILURES_TO_WARN = 3;
+const TRIAL_S = 1.5;
 
 const { news: newsUrl, session: sessionUrl } = document.body.dataset;
 const isSessionPage = document.getElementById("detail") !== null;
@@ -60,6 +61,16 @@ async function follow() {
 
 // A browser lets a page make sound only once someone has used it.
 for (const event of ["click", "keydown"]) document.addEventListener(event, () => audio.resume());
+
+if (isSessionPage) {
+  // Escape must stop the flashing whichever window has the keyboard.
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") fetch(sessionUrl, { method: "POST", body: new URLSearchParams({ wish: "stop" }) });
+  });
+  document.getElementById("try-siren").addEventListener("click", () => {
+    for (const oscillator of startSiren()) oscillator.stop(audio.currentTime + TRIAL_S);
+  });
+}
 
 // Starting a session or a replay takes a moment, which the button shows.
 document.addEventListener("submit", ({ target, submitter }) => {
