@@ -39,8 +39,11 @@ class Average:
     error_uv: NDArray[np.float64]  # the standard error of the mean
 
     @classmethod
-    def of(cls, epochs_uv: NDArray[np.float64], kept: NDArray[np.bool_]) -> Self:
-        """`kept` is (flashes, channels, 1)."""
+    def of(cls, epochs: Epochs) -> Self:
+        """Artifacts are judged within the class, so that a strong response is not taken for one."""
+        epochs_uv = epochs.microvolts
+        peaks_uv = np.ma.masked_array(np.abs(epochs_uv).max(axis=2), epochs.dead)
+        kept = (peaks_uv <= ARTIFACT_ABOVE * np.ma.median(peaks_uv, axis=0)).filled(False)[..., None]
         counts = np.maximum(2, kept.sum(axis=0))
         mean_uv = np.sum(epochs_uv * kept, axis=0) / counts
         error_uv = np.sqrt(np.sum((epochs_uv - mean_uv) ** 2 * kept, axis=0) / (counts * (counts - 1)))
@@ -63,10 +66,8 @@ class Evoked:
             epocher.push(volts, restart)
             pieces.append(epocher.cut(onsets))
         epochs = Epochs.join(pieces)
-        peaks_uv = np.ma.masked_array(np.abs(epochs.microvolts).max(axis=2), epochs.dead)
-        kept = (peaks_uv <= ARTIFACT_ABOVE * np.ma.median(peaks_uv, axis=0)).filled(False)[..., None]
         classes = (recording.labels() == label for label in (TARGET, NONTARGET))
-        return cls(tuple(channels), *(Average.of(epochs.microvolts[own], kept[own]) for own in classes))
+        return cls(tuple(channels), *(Average.of(epochs.of_flashes(own)) for own in classes))
 
     @property
     def difference_uv(self) -> NDArray[np.float64]:

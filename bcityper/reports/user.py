@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 RECENT = 5  # sessions on each side of a comparison, at most
 LEAST_COMPARED = 3
 NOTABLE_CHANGE = 0.2  # speed varies about this much with the phrase alone
+DENSE_ABOVE = 100  # points, which a line between them would hide
 SPEED = "characters_per_minute"
 TASKS = {"calibrate": "Calibration", "copy": "Copy typing", "talk": "Free typing", "practice": "Practice"}
 
@@ -116,15 +117,14 @@ def _tiles(sessions: Sequence[Listed], strength: Series, speeds: Sequence[Series
 def _chart(
     series: Sequence[Series], measure: str, sessions: Sequence[Listed], limits: tuple[float, float | None]
 ) -> Picture:
-    def dated(number: float, _: int) -> str:
+    def dated(number: float, _: float) -> str:
         return f"{number:.0f}\n{sessions[int(number) - 1].when[:10]}" if 1 <= number <= len(sessions) else ""
 
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
         for each, look, colour in zip(series, ("o-", "s--"), (BLUE, ORANGE), strict=False):
-            is_dense = len(each.values) > 100  # a line would hide the points
-            style = {"markersize": 2.5, "linewidth": 0} if is_dense else {"markersize": 5, "linewidth": 1.2}
-            axes.plot(each.numbers, each.values, look, color=colour, label=each.name, **style)
+            size, width = (2.5, 0) if len(each.values) > DENSE_ABOVE else (5, 1.2)
+            axes.plot(each.numbers, each.values, look, color=colour, label=each.name, ms=size, lw=width)
         axes.margins(y=0.2)
         axes.set(xlabel="Session", ylabel=measure, xlim=(0.5, len(sessions) + 0.5), ylim=limits)
         axes.locator_params("x", integer=True, nbins=8, min_n_ticks=1)
