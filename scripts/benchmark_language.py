@@ -1,6 +1,6 @@
 """Measure the language models: bits per character, speed, and how quickly a name is learnt.
 
-    python scripts/benchmark_language.py DATA/text [--llm]
+    python scripts/benchmark_language.py DATA/text [--llm] [--eeg DATA/eeg]
 
 The folder holds benchmark-phrases.txt and aac-train.txt. Times are processor time.
 """
@@ -10,20 +10,26 @@ import random
 import string
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from bcityper import Speller, read_recording
 from bcityper.language.advisor import DEFAULT_LARGE_MODEL, Advisor
 from bcityper.language.loading import DEFAULT_MODEL, load_language_model
 from bcityper.language.model import LanguageModel, bits_per_character
 from bcityper.language.personal import PersonalModel
 from bcityper.language.phrases import read_phrases, read_text
 from bcityper.language.symbols import LETTERS, TALK_SYMBOLS, typable
+from bcityper.studies.typing.bench import Bench
+from bcityper.studies.typing.typists import Typist
 
 NAMES = ["zofia", "oluwaseun", "siobhan", "xiuying", "thandiwe", "radoslav", "niamh", "kwabena"]
 NAME_CONTEXTS = ["please call ", "where is ", "i want to see "]
+HISTORY = 1000
 MESSAGES_BETWEEN_NAMES = 10
+REPEATS = 2
 
 Figures = Iterator[tuple[str, str]]
 
@@ -53,17 +59,34 @@ def random_strings() -> Figures:
         yield f"{length} random letters", f"{bits_per_character(load_language_model(), strings):.2f} bits"
 
 
-def name_costs(base: LanguageModel, name: str, history: list[str]) -> list[float]:
-    model, costs = PersonalModel(base, history), []
-    for use, context in enumerate(NAME_CONTEXTS):
-        costs.append(model.bits(name + " ", after=context))
-        model.learn("\n".join([context + name, *history[use :: len(history) // MESSAGES_BETWEEN_NAMES]]))
+def name_costs(history: list[str], cost: Callable[[LanguageModel, str, str], float]) -> np.ndarray:
+    """The mean `cost(model, name, context)` of a name's three uses, with other messages in between."""
+    costs = np.zeros(len(NAME_CONTEXTS))
+    for name in NAMES:
+        model = PersonalModel(load_language_model("default", TALK_SYMBOLS), history)
+        for use, context in enumerate(NAME_CONTEXTS):
+            costs[use] += cost(model, name, context) / len(NAMES)
+            model.learn("\n".join([context + name, *history[use :: len(history) // MESSAGES_BETWEEN_NAMES]]))
     return costs
 
 
+def name_flashes(history: list[str], eeg: Path) -> Figures:
+    rng = np.random.default_rng(0)
+
+    def flashes(typist: Typist, model: LanguageModel, name: str, context: str) -> float:
+        speller = Speller("talk", typist, text=context, language_model=model, seed=int(rng.integers(2**32)))
+        return Bench(speller, typist, rng).type(context + name).flashes
+
+    for path in sorted(eeg.glob("*.fif")):
+        typist = Typist.from_recording(read_recording(path), path.stem)
+        costs = np.mean([name_costs(history, partial(flashes, typist)) for _ in range(REPEATS)], axis=0)
+        uses = ", ".join(f"{cost:.0f}" for cost in costs)
+        yield f"Flashes for a name, {typist.name}", f"{uses}; third over first {costs[2] / costs[0]:.2f}"
+
+
 def learning(phrases: list[str], messages: list[str]) -> Figures:
-    base, history = load_language_model("default", TALK_SYMBOLS), messages[:1000]
-    costs = np.mean([name_costs(base, name, history) for name in NAMES], axis=0)
+    base, history = load_language_model("default", TALK_SYMBOLS), messages[:HISTORY]
+    costs = name_costs(history, lambda model, name, context: model.bits(name + " ", after=context))
     yield "A name's first, second and third use", ", ".join(f"{cost:.1f}" for cost in costs) + " bits"
     bits = bits_per_character(PersonalModel(base, history), phrases)
     yield "42 symbols, after 1,000 messages by others", f"{bits:.3f} bits"
@@ -93,10 +116,12 @@ def with_advice(phrases: list[str], large_model: str) -> Figures:
     yield "27 symbols, phrases, with advice", f"{bits / sum(len(phrase) + 1 for phrase in phrases):.3f} bits"
 
 
-def main(folder: Path, large_model: str | None) -> None:
+def main(folder: Path, large_model: str | None, eeg: Path | None) -> None:
     phrases = read_phrases(folder / "benchmark-phrases.txt")
     messages = read_text(folder / "aac-train.txt").splitlines()
     parts = [cost_and_speed(phrases), random_strings(), learning(phrases, messages), recital(messages)]
+    if eeg:
+        parts.append(name_flashes(messages[:HISTORY], eeg))
     if large_model:
         parts.append(with_advice(phrases, large_model))
     for part in parts:
@@ -108,5 +133,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--llm", nargs="?", const=DEFAULT_LARGE_MODEL, help="downloads the model if need be")
+    parser.add_argument("--eeg", type=Path, help="a folder of FIF recordings, to count flashes with")
     arguments = parser.parse_args()
-    main(arguments.folder, arguments.llm)
+    main(arguments.folder, arguments.llm, arguments.eeg)
