@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-SYNTHETIC = ("--accelerated", "--source", "synthetic", "--layout", "dsi-24", "--seed", "1")
+SYNTHETIC = ("--accelerated", "--no-report", "--source", "synthetic", "--layout", "dsi-24", "--seed", "1")
 SENTENCE = "please open the window and then come and sit with me for a while"
 
 

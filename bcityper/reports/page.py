@@ -115,8 +115,10 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 def duration(seconds: float) -> str:
     minutes, rest_s = divmod(round(seconds), 60)
+    if minutes >= 600:
+        return f"{minutes / 60:,.0f} h"
     if minutes >= 60:
-        return f"{minutes // 60:,} h {minutes % 60} min"
+        return f"{minutes // 60} h {minutes % 60} min"
     return f"{minutes} min {rest_s} s" if minutes else f"{rest_s} s"
 
 
