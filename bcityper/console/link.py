@@ -31,6 +31,7 @@ DIED = Ending(
     went_well=False,
     headline="The session ended unexpectedly.",
     details=["All that was recorded until then is kept. You can start again."],
+    unexpected=True,
 )
 ABANDONED = Ending(
     went_well=False,
@@ -71,12 +72,13 @@ class Link:
     def ask(self, wish: Wish) -> None:
         self._mark(wish)
 
-    def answer_help(self, call: int) -> None:
-        self._mark(f"answered-{call}")
+    def answer(self, alarm: int) -> None:
+        self._mark(f"answered-{alarm}")
 
     def needs_help(self, status: Status) -> bool:
-        """Whether the last call is unanswered. It outlasts the session."""
-        return status.help_calls > 0 and not (self._exchange / f"answered-{status.help_calls}").exists()
+        """Whether the last alarm is unanswered. It outlasts the session, but not into another day."""
+        is_answered = (self._exchange / f"answered-{status.alarms}").exists()
+        return status.alarms > 0 and status.is_recent and not is_answered
 
     def take_wishes(self) -> Iterator[Wish]:
         for wish in get_args(Wish):

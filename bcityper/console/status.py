@@ -11,12 +11,14 @@ from bcityper.presenter.scene import Electrode
 Step = Literal["check", "calibrate", "practice", "copy", "talk"]
 
 PATIENCE_S = 10.0  # a session reports, and heeds a stop, well within this
+RECENT_S = 2 * 3600  # after that, the headset has probably been off
 
 
 class Ending(BaseModel):
     went_well: bool
     headline: str
     details: list[str] = []
+    unexpected: bool = False
 
 
 class Summary(BaseModel):
@@ -50,6 +52,19 @@ class Status(Summary):
     characters_per_minute: float | None = None
     electrodes: list[Electrode] = []
     advice: list[str] = []
+
+    @property
+    def is_recent(self) -> bool:
+        return time.time() - self.updated_s < RECENT_S
+
+    @property
+    def is_cut_off(self) -> bool:
+        """The typist was at work, and is left with no way to call."""
+        return self.session is not None and self.ending is not None and self.ending.unexpected
+
+    @property
+    def alarms(self) -> int:
+        return self.help_calls + self.is_cut_off
 
     @property
     def is_stale(self) -> bool:

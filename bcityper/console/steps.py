@@ -1,12 +1,9 @@
 """Where a typist stands on the way from putting the headset on to talking."""
 
-import time
 from dataclasses import dataclass
 
 from bcityper.console.status import Status, Step
 from bcityper.session.store import User
-
-CHECK_LASTS_S = 2 * 3600  # after that, the headset has probably been off
 
 
 @dataclass(frozen=True)
@@ -42,4 +39,4 @@ def standing(user: User, simulated: bool, last: Status | None) -> Standing:
 def _had_eeg(last: Status) -> bool:
     """Whether it shows that the headset is on and working."""
     worked = last.session is not None or bool(last.ending and last.ending.went_well)
-    return worked and time.time() - last.updated_s < CHECK_LASTS_S
+    return worked and last.is_recent

@@ -19,7 +19,9 @@ def main() -> None:
 
             reporter.ending = run(job, reporter)
         except Exception as error:
-            reporter.ending = Ending(went_well=False, headline="That did not work.", details=[explain(error)])
+            reporter.ending = Ending(
+                went_well=False, headline="That did not work.", details=[explain(error)], unexpected=True
+            )
         reporter.ending.details += reporter.status().notices
 
 

@@ -23,9 +23,9 @@ def test_typed_text_is_there_only_while_the_session_runs(data_dir, reporting):
     assert Link(data_dir).status().ending.headline == "Done."
 
 
-def test_what_a_dead_process_left_is_tidied_away_but_for_its_call_for_help(data_dir):
+def test_what_a_dead_process_left_is_tidied_away_and_raises_the_alarm(data_dir):
     link = Link(data_dir)
-    link.write(Status(user="Ann", text="secret", help_calls=1))
+    link.write(Status(user="Ann", session="somewhere", text="secret", updated_s=time.time()))
     (link.folder / "session" / ".half-written").write_text("secret", encoding="utf-8")
     status = link.status()
     assert "unexpectedly" in status.ending.headline
@@ -33,10 +33,16 @@ def test_what_a_dead_process_left_is_tidied_away_but_for_its_call_for_help(data_
     assert b"secret" not in left_behind(data_dir)
 
 
+def test_an_old_call_or_a_refusal_to_start_raises_no_alarm(data_dir):
+    refused = Ending(went_well=False, headline="No headset.", unexpected=True)
+    assert not Link(data_dir).needs_help(Status(ending=refused, updated_s=time.time()))
+    assert not Link(data_dir).needs_help(Status(help_calls=1, updated_s=time.time() - 24 * 3600))
+
+
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
 def test_only_the_owner_can_read_the_link(data_dir, reporting):
     with reporting():
-        Link(data_dir).answer_help(1)
+        Link(data_dir).answer(1)
         paths = [data_dir, *(path for path in data_dir.rglob("*") if not path.name.startswith("."))]
         assert [path for path in paths if path.stat().st_mode & 0o077] == []
 

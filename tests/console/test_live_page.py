@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from bcityper.console.status import Ending
 from bcityper.presenter.scene import Electrode
 from tests.console.visiting import assert_accessible, press, until
 from tests.rigs import USER
@@ -69,9 +70,17 @@ def test_a_call_for_help_covers_any_page_and_sounds_until_answered(page, server,
         expect(alert).to_be_empty()
         assert not page.evaluate(SOUNDING)
         session.update(help_calls=2)
+        session.ending = Ending(went_well=True, headline="Over.")
 
     page.goto(server.url)  # the session has ended, and the second call has had no answer
     expect(alert).to_contain_text("is calling for help")
+
+
+def test_a_session_that_dies_raises_the_alarm_too(page, server, reporting):
+    with reporting():
+        page.goto(server.url + "session")
+    expect(page.locator("#help")).to_contain_text(f"{USER} can no longer type")
+    assert_accessible(page)
 
 
 def test_the_page_says_when_it_has_lost_the_console(page, server):

@@ -112,7 +112,7 @@ def delete(visit: ThisVisit, user: NamedUser, listed: NamedSession) -> Response:
 
 
 def _session_page(visit: Visit, user: User, listed: Listed, code: int = 200, **values: Any) -> Response:
-    form = {"replay_fields": REPLAY, "export_fields": EXPORT, "values": {}, "replayed": None}
+    form: dict[str, Any] = {"replay_fields": REPLAY, "export_fields": EXPORT, "values": {}, "replayed": None}
     return visit.page("past_session", code, user=user, listed=listed, **form | values)
 
 

@@ -46,8 +46,8 @@ def control(visit: ThisVisit, wish: Annotated[Wish, Form()]) -> Response:
 
 
 @router.post("/help")
-def answer_help(visit: ThisVisit, call: Annotated[int, Form()]) -> Response:
-    visit.desk.link.answer_help(call)
+def answer_help(visit: ThisVisit, alarm: Annotated[int, Form()]) -> Response:
+    visit.desk.link.answer(alarm)
     return Response(status_code=204)
 
 
