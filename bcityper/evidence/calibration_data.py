@@ -13,6 +13,7 @@ from bcityper.evidence.decoders import Examples
 from bcityper.evidence.epochs import Epocher, Epochs, in_pieces
 from bcityper.evidence.preprocessing import Preprocessing
 from bcityper.evidence.quality import FLAT_UV, NOISY_UV, dead_status
+from bcityper.evidence.validation import contiguous_folds
 from bcityper.recording import TARGET, UNLABELLED, Recording
 
 MIN_PER_CLASS = 10
@@ -60,7 +61,11 @@ def gather(recordings: Sequence[Recording], preprocessing: Preprocessing) -> Cal
     background = Background.measure(epochs, today.is_target)
     parts = [(background.clean(epochs), today.is_target, 1.0)]
     for age, recording in enumerate(reversed(earlier), start=1):
-        old = _cut(recording, channels, preprocessing)
+        try:
+            old = _cut(recording, channels, preprocessing)
+        except NothingToLearn:
+            notes.append(f"{recording.name} was left out: it holds no EEG.")
+            continue
         parts.insert(0, (background.clean(old.epochs), old.is_target, EARLIER_WEIGHT / age))
     examples = Examples(
         np.concatenate([cleaned.epochs for cleaned, _, _ in parts]),
@@ -157,6 +162,11 @@ def _check_enough(recording: Recording, is_target: NDArray[np.bool_]) -> None:
         raise NothingToLearn(
             f"{recording.name} has {is_target.sum()} targets and {(~is_target).sum()} non-targets with whole "
             f"EEG, and training needs {MIN_PER_CLASS} of each. Calibrate for longer."
+        )
+    if len(np.unique(contiguous_folds(is_target)[~is_target])) < 2:
+        raise NothingToLearn(
+            f"The targets of {recording.name} are not spread among its non-targets, so no model can be "
+            "tested on it. Check which events were read as targets."
         )
 
 

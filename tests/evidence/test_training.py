@@ -79,6 +79,7 @@ def test_unlabelled_flashes_are_ignored(calibration, model, edited):
     [
         (lambda raw: raw.set_annotations(None), "no flashes"),
         (lambda raw: raw.annotations.delete(np.arange(50, 500)), "5 targets"),
+        (lambda raw: raw.annotations.description.sort(), "not spread"),
         (lambda raw: raw.apply_function(lambda volts: volts * np.nan), "NaN"),
         (lambda raw: raw.apply_function(lambda volts: volts * 1e-6), "in volts"),
         (lambda raw: raw.set_channel_types(dict.fromkeys(raw.ch_names, "misc")), "no EEG channels"),
@@ -110,6 +111,11 @@ def test_an_earlier_session_at_another_rate_and_montage_helps_a_short_one(calibr
 
 def test_a_good_earlier_session_does_not_carry_the_verdict(calibration):
     assert not train([calibration, synthetic_recording(auc=0.5, inquiries=20, seed=2)]).usable
+
+
+def test_an_earlier_session_without_eeg_is_left_out(calibration, later, edited):
+    model = train([edited(calibration, lambda raw: raw.apply_function(np.zeros_like)), later])
+    assert model.usable and "left out" in model.verdict()
 
 
 def test_simulated_sessions_never_join_a_real_one(calibration, later):
