@@ -29,7 +29,7 @@ def list_sessions(user: User) -> list[Listed]:
 def _listed(path: Path, user: User) -> Listed:
     try:
         session = StoredSession(path)
-    except BcityperError as error:
+    except (BcityperError, OSError) as error:
         return Listed(path, user.name, "unknown", False, str(error))
     header, complete = session.header, session.complete
     result = _result(session.summary) if complete else "incomplete"

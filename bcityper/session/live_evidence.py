@@ -12,6 +12,7 @@ from bcityper.session.flash_stream import Answer, FlashStream
 
 PATIENCE_S = 4.0  # for the EEG of an inquiry's last flash
 BEHIND_S = 1.0
+ADRIFT_FLASHES = 40  # in a row without a place in the EEG; one dropout costs far fewer
 
 
 class LiveEvidence:
@@ -28,6 +29,7 @@ class LiveEvidence:
         self._chunks: deque[Chunk] = deque()
         self._lock = threading.Lock()
         self._arrival = threading.Event()
+        self._unplaced = 0
         self._closing = False
         self._failure: Exception | None = None
         self._thread = threading.Thread(target=self._keep_decoding, name="decoder", daemon=True)
@@ -36,6 +38,10 @@ class LiveEvidence:
     @property
     def is_behind(self) -> bool:
         return bool(self.delays_s) and self.delays_s[-1] > BEHIND_S
+
+    @property
+    def is_adrift(self) -> bool:
+        return self._unplaced >= ADRIFT_FLASHES
 
     def receive(self, chunk: Chunk) -> None:
         self._chunks.append(chunk)
@@ -56,6 +62,7 @@ class LiveEvidence:
                     break
             self._wait()
         for answer in answers:
+            self._unplaced = self._unplaced + 1 if answer.sample is None else 0
             self._on_answer(answer)
         return [answer.ratio for answer in answers]
 

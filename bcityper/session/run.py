@@ -30,6 +30,9 @@ READY_S = 2.0  # for the typist, the sample clock and the filter, after a break
 INSTRUCTION_S = 1.0  # for one who has read it before
 PAUSED = "Paused. Press P to go on, or Escape to stop."
 BEHIND = "This computer is falling behind the EEG. Close other programs."
+ADRIFT = (
+    "The EEG has too many gaps or wrong times. Bring the headset nearer, or restart its program."
+)
 
 
 class Stopped(Exception):
@@ -126,11 +129,13 @@ class Run:
     def hold(self, scene: Scene) -> None:
         """Wait out a pause or the loss of the headset, saying which it is."""
         start_s, reason, ready_s = self.rig.clock.now(), None, -inf
+        pressed_before = self._key_was_pressed
         while (present := self._reason_to_hold()) or self.rig.clock.now() < ready_s:
             if present != reason:
                 self.note("paused" if present else "resumed", present or "")
             reason, ready_s = present, self.rig.clock.now() + READY_S if present else ready_s
             self.show(replace(scene, kind="message", centre=present or "Get ready."), TICK_S)
+        self._key_was_pressed = pressed_before  # a carer who tries keys to go on must not undo a selection
         self.held_s += self.rig.clock.now() - start_s
 
     def tell(self, message: str, duration_s: float, scene: Scene | None = None) -> bool:
@@ -196,7 +201,8 @@ class Run:
 
     def _warning(self) -> str:
         behind = BEHIND if self._live and self._live.is_behind else None
-        warnings = (self._source_problem(), self.writer.problem, behind, *self.warnings.values())
+        adrift = ADRIFT if self._live and self._live.is_adrift else None
+        warnings = (self._source_problem() or adrift, self.writer.problem, behind, *self.warnings.values())
         return "  ".join(warning for warning in warnings if warning)
 
     def _wait_for_eeg(self) -> None:

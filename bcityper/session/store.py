@@ -57,7 +57,7 @@ class User:
     def sessions(self, task: str | None, simulated: bool) -> Iterator[StoredSession]:
         """The readable sessions of one task or of any, on simulated or on real EEG, newest first."""
         for path in reversed(self.session_folders()):
-            with suppress(BcityperError):
+            with suppress(BcityperError, OSError):
                 session = StoredSession(path)
                 if task in (None, session.header.task) and session.header.simulated == simulated:
                     yield session

@@ -39,10 +39,7 @@ class StoredSession:
     @cached_property
     def ending(self) -> Ended | None:
         """The last event, if the session reached it. Reads the file's tail alone, so that lists are quick."""
-        with (
-            suppress(FileNotFoundError, ValidationError),
-            (self.path / format.EVENTS_FILE).open("rb") as file,
-        ):
+        with suppress(OSError, ValidationError), (self.path / format.EVENTS_FILE).open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
             *_, last, rest = [b"", *file.read().split(b"\n")]
             return None if rest else Ended.model_validate_json(last)
@@ -60,18 +57,12 @@ class StoredSession:
         return self.ending.summary if self.ending else {}
 
     def events(self) -> Iterator[Event]:
-        path = self.path / format.EVENTS_FILE
-        if not path.exists():
-            return
-        with path.open("rb") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), start=1):
-                cut_off = not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES
-                if number == 1 or cut_off:  # line 1 is the header's copy
-                    continue
-                try:
-                    yield EVENT.validate_json(line)
-                except ValidationError as error:
-                    raise _damaged(path, f"line {number}: {error.errors()[0]['msg']}") from error
+        for number, line in self._event_lines():
+            try:
+                yield EVENT.validate_json(line)
+            except ValidationError as error:
+                reason = f"line {number}: {error.errors()[0]['msg']}"
+                raise _damaged(self.path / format.EVENTS_FILE, reason) from error
 
     def chunks(self) -> Iterator[Chunk]:
         path = self.path / format.EEG_FILE
@@ -84,10 +75,13 @@ class StoredSession:
                 raise _damaged(path, str(error)) from error
 
     def last_text(self) -> str:
+        """The last that can be read: damage here must not keep a typist from starting again."""
         text = self.header.text
-        for event in self.events():
-            if isinstance(event, Decided | Edited):
-                text = event.text
+        with suppress(OSError):
+            for _, line in self._event_lines():
+                with suppress(ValidationError):
+                    if b'"text"' in line and isinstance(event := EVENT.validate_json(line), Decided | Edited):
+                        text = event.text
         return text
 
     def model(self) -> "Model":
@@ -106,6 +100,16 @@ class StoredSession:
                 return TypeAdapter(list[str]).validate_json(file.read(_MAX_VOCABULARY_BYTES))
         except ValidationError as error:
             raise _damaged(path, error.errors()[0]["msg"]) from error
+
+    def _event_lines(self) -> Iterator[tuple[int, bytes]]:
+        path = self.path / format.EVENTS_FILE
+        if not path.exists():
+            return
+        with path.open("rb") as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), start=1):
+                cut_off = not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES
+                if number > 1 and not cut_off:  # line 1 is the header's copy
+                    yield number, line
 
     def _read_header(self) -> Header:
         for name in (format.HEADER_FILE, format.EVENTS_FILE):

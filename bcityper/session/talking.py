@@ -1,10 +1,12 @@
 """Free typing: messages are spoken, kept and learnt from, and a sinking signal brings a recalibration."""
 
+import traceback
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 from pathlib import Path
+from typing import Literal
 
 from bcityper.decision.stimulus import HELP, SPEAK, Selection
 from bcityper.errors import BcityperError
@@ -14,7 +16,7 @@ from bcityper.presenter.speech import Voice
 from bcityper.session.calibrating import calibrate
 from bcityper.session.copying import INSTRUCTION
 from bcityper.session.decline import Decline
-from bcityper.session.run import Stopped
+from bcityper.session.run import Run, Stopped
 from bcityper.session.typing import Typing
 from bcityper.session.typing_setup import TypingSetup
 from bcityper.session.vocabulary import Vocabulary, transcribe
@@ -26,6 +28,10 @@ OFFER = (
     "A recalibration of a minute or so is about to begin.\n"
     "Your text is kept. Press a letter key or the switch to skip it."
 )
+OLD_MODEL = "Typing goes on with the earlier model."
+MAX_FAULTS = 3  # with no selection between them, starting afresh is no cure
+
+_Ending = Literal["over", "decline", "fault"]
 
 
 @dataclass
@@ -61,7 +67,8 @@ class _Talker:
         self._vocabulary = Vocabulary(rig.user)
         self._decline = Decline(setup.model)
         self._offered_s = -inf
-        self._help_calls = 0
+        self._help_calls = self._faults = 0
+        self._notice: str | None = None  # for the next session to show
         self._talked = Talked()
 
     def run(self) -> Talked:
@@ -69,27 +76,54 @@ class _Talker:
         last = next(rig.user.sessions("talk", rig.simulated), None)
         talked.text = _retyped(last.last_text(), self._setup.protocol.symbols) if last else ""
         continues = last.path.name if last and talked.text else None
-        while self._session(continues) and self._recalibrate():
-            continues = talked.sessions[-2].name
+        try:
+            while (ending := self._session(continues)) != "over":
+                continues = talked.sessions[-1].name
+                if ending == "decline" and not self._recalibrate():
+                    break
+        except Exception:
+            if talked.sessions:  # the typist has just lost their only way to call anyone
+                self._voice.alert()
+            raise
         return talked
 
-    def _session(self, continues: str | None) -> bool:
-        """Type until the end (False), or until a recalibration is due (True)."""
-        talked, recalibrate = self._talked, False
-        said_before = len(talked.messages)
-        with self._setup.open("talk", talked.text, self._vocabulary.texts(), continues=continues) as typing:
+    def _session(self, continues: str | None) -> _Ending:
+        talked, said_before = self._talked, len(self._talked.messages)
+        with self._setup.open("talk", talked.text, self._learnt_texts(), continues=continues) as typing:
             talked.sessions.append(typing.run.writer.folder)
+            typing.run.warnings["notice"], self._notice = self._notice, None
             try:
-                typing.begin(INSTRUCTION)
-                while not (self._is_over() or recalibrate):
-                    selection = self._step(typing)
-                    recalibrate = self._accepts_recalibration(typing, selection)
+                ending = self._type(typing)
             except Stopped:
-                pass  # Escape is the usual way to end
-            talked.text = typing.speller.text
+                ending = "over"  # Escape is the usual way to end
+            except Exception as error:
+                self._survive(error, typing.run)
+                return "fault"
             messages = len(talked.messages) - said_before
             typing.run.conclude("finished", {"messages": messages} | typing.summary(typing.characters))
-        return recalibrate
+        return ending
+
+    def _learnt_texts(self) -> list[str]:
+        try:
+            return self._vocabulary.texts()
+        except OSError as error:
+            self._notice = f"Going on without the learnt words, which cannot be read ({error.strerror})."
+            return []
+
+    def _type(self, typing: Typing) -> _Ending:
+        typing.begin(INSTRUCTION)
+        while not self._is_over():
+            if self._accepts_recalibration(typing, self._step(typing)):
+                return "decline"
+        return "over"
+
+    def _survive(self, error: Exception, run: Run) -> None:
+        """The typist cannot restart the program, so a new session takes over, with a new decoder."""
+        run.note("fault", "".join(traceback.format_exception(error)))
+        self._faults += 1
+        if self._faults >= MAX_FAULTS:
+            raise error
+        self._notice = f"Typing began again after a fault ({type(error).__name__}). The text is kept."
 
     def _is_over(self) -> bool:
         return self._rig.clock.now() >= self._end_s or (self._is_scripted and not self._script)
@@ -99,6 +133,8 @@ class _Talker:
             typing.wish_for(self._script[0] + " ", SPEAK)
         typing.run.warnings["voice"] = self._voice.problem()
         selection = typing.inquire(self._scene(typing))
+        if selection:  # only now, so that a fault while deciding cannot lose a message unspoken
+            self._talked.text, self._faults = selection.text_after, 0
         if selection and selection.command == SPEAK:
             self._speak(typing, selection)
         elif selection and selection.command == HELP:
@@ -139,15 +175,24 @@ class _Talker:
             return False
         self._offered_s, self._decline = now_s, Decline(self._setup.model)
         typing.run.note("recalibration offered", reason)
-        return not typing.run.tell(f"{reason} {OFFER}", OFFER_S, self._scene(typing))
+        if typing.run.tell(f"{reason} {OFFER}", OFFER_S, self._scene(typing)):
+            return False
+        typing.run.hold(self._scene(typing))  # a pause asked for meanwhile would end with this session
+        return True
 
     def _recalibrate(self) -> bool:
         """Whether to go on typing. A calibration that fails leaves the old model in place."""
         rig = self._rig
-        calibrated = calibrate(rig, rig.preferences.calibration_protocol("quick"), check_first=False)
+        try:
+            calibrated = calibrate(rig, rig.preferences.calibration_protocol("quick"), check_first=False)
+        except Exception as error:
+            self._notice = f"The recalibration failed ({error}). {OLD_MODEL}"
+            return True
         self._talked.sessions.append(calibrated.session)
         if calibrated.model and calibrated.model.usable:
             self._setup = replace(self._setup, model=calibrated.model)
+        else:
+            self._notice = f"The recalibration found no clear response. {OLD_MODEL}"
         self._offered_s, self._decline = rig.clock.now(), Decline(self._setup.model)
         return not calibrated.stopped
 

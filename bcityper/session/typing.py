@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from bcityper.decision.stimulus import SPEAK, Selection, Stimulus
@@ -36,7 +37,8 @@ class Typing:
         self._advisor = advisor
         self._wish: tuple[str, str | None] | None = None
         self._abandoned: deque[bool] = deque()
-        self._start_s = self._rested_s = run.rig.clock.now()
+        self._start_s = run.rig.clock.now()
+        self._rested_at_s = 0.0  # of `seconds`
 
     @property
     def seconds(self) -> float:
@@ -54,7 +56,7 @@ class Typing:
 
     def begin(self, instruction: str) -> None:
         self.run.begin(instruction)
-        self._start_s = self._rested_s = self.run.rig.clock.now()
+        self._start_s = self.run.rig.clock.now()
 
     def wish_for(self, message: str, command: str | None = None) -> None:
         """What a simulated typist wants, and what labels a copy task's flashes. The decoder is not told."""
@@ -159,9 +161,10 @@ class Typing:
             self.speller.advise(advice)
 
     def _rest_if_due(self, scene: Scene) -> None:
-        preferences, clock = self.run.rig.preferences, self.run.rig.clock
+        preferences = self.run.rig.preferences
         if self.speller.resting:
-            self._rested_s = clock.now()
-        if preferences.rest_every_min and clock.now() - self._rested_s > 60 * preferences.rest_every_min:
+            self._rested_at_s = self.seconds
+        is_due = self.seconds - self._rested_at_s > 60 * (preferences.rest_every_min or inf)
+        if is_due and not self.run.switched:  # the rest would swallow the press
             self.run.rest(preferences.rest_s, scene)
-            self._rested_s = clock.now()
+            self._rested_at_s = self.seconds

@@ -34,7 +34,9 @@ class Vocabulary:
 
     def add(self, text: str) -> None:
         with self._lock(), open_to_append(self._path) as file:
-            file.write(f"{text.strip()}\n".encode())
+            # An editor or a crash may have left the last line open.
+            is_open = self._path.read_bytes()[-1:] not in (b"", b"\n")
+            file.write(b"\n" * is_open + f"{text.strip()}\n".encode())
 
     def import_file(self, path: Path) -> int:
         """Learn the lines of a text file that are new, and say how many they were."""

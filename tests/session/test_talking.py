@@ -1,7 +1,11 @@
 import pytest
 
+from bcityper.acquisition.timeline import Timeline, Unplaced
 from bcityper.errors import BcityperError
-from bcityper.session.format import Decided, Flashed
+from bcityper.session import talking
+from bcityper.session.decline import Decline
+from bcityper.session.decoder import Decoder, Scoring
+from bcityper.session.format import EVENTS_FILE, Decided, Flashed, Noted
 from bcityper.session.preferences import Preferences
 from bcityper.session.replay import replay
 from bcityper.session.store import User
@@ -118,3 +122,87 @@ def test_a_protocol_that_cannot_speak_is_refused(calibrated):
         pytest.raises(BcityperError, match="no command to speak"),
     ):
         talk(setup, Listener())
+
+
+def test_a_damaged_last_session_still_gives_its_last_text(calibrated):
+    stop = Carer(react=lambda scene: "escape" if scene.kind == "flash" and len(scene.text) > 3 else None)
+    first = talked(calibrated, ["open the window please"], stop)
+    lines = (path := first.sessions[0] / EVENTS_FILE).read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join([*lines[:2], bytes(500), *lines[2:]]))
+    assert talked(calibrated, [], limit_s=1).text == first.text != ""
+
+
+def test_a_vocabulary_that_cannot_be_read_does_not_stop_talk(calibrated):
+    (User(calibrated, USER).folder / "vocabulary.txt").mkdir()
+    carer = Carer()
+    assert talked(calibrated, ["yes"], carer).messages == ["Yes"]
+    assert "without the learnt words" in carer.scenes[0][1].warning
+
+
+def test_a_message_is_not_joined_to_a_last_line_that_an_editor_left_open(tmp_path):
+    (user := User(tmp_path)).create()
+    (user.folder / "vocabulary.txt").write_bytes(b"call Ngozi")
+    Vocabulary(user).add("yes")
+    assert Vocabulary(user).texts() == ["call Ngozi", "yes"]
+
+
+def test_a_fault_at_the_moment_of_speaking_neither_loses_nor_repeats_the_message(calibrated, monkeypatch):
+    decide, faults = Decoder.decide, [ZeroDivisionError("once")]
+
+    def failing(decoder, by_switch):
+        decision = decide(decoder, by_switch)
+        if faults and decision.selection and decision.selection.command == "speak":
+            raise faults.pop()
+        return decision
+
+    monkeypatch.setattr(Decoder, "decide", failing)
+    carer, voice = Carer(), Listener()
+    broken, next_one = map(StoredSession, talked(calibrated, ["good night"], carer, voice=voice).sessions)
+    assert voice.heard == ["Good night"]
+    assert (next_one.header.text.strip(), next_one.header.continues) == ("good night", broken.path.name)
+    assert (broken.complete, next_one.complete) == (False, True)
+    assert "ZeroDivisionError: once" in events(broken.path, Noted)[-1].detail
+    assert "after a fault" in carer.scenes[-1][1].warning
+
+
+def test_a_fault_that_keeps_coming_back_ends_talk_with_the_alert(calibrated, monkeypatch):
+    monkeypatch.setattr(Scoring, "remember", lambda scoring, answer: 1 / 0)
+    voice = Listener()
+    with pytest.raises(ZeroDivisionError):
+        talked(calibrated, ["yes"], voice=voice)
+    assert voice.heard == ["ALERT"]
+
+
+def test_typing_goes_on_after_a_recalibration_that_breaks_but_not_during_a_pause(calibrated, monkeypatch):
+    reasons, began_s = iter(["It is time."]), []
+    carer = Carer(presses=[(15, "pause"), (60, "pause")])
+
+    def broken(*_, **__):
+        began_s.append(carer.now_s)
+        raise MemoryError("no room")
+
+    monkeypatch.setattr(Decline, "follow", lambda *_: next(reasons, None))
+    monkeypatch.setattr(talking, "calibrate", broken)
+    assert talked(calibrated, ["good night"], carer).messages == ["Good night"]
+    assert began_s[0] > 60
+    assert "recalibration failed (no room)" in carer.scenes[-1][1].warning
+
+
+def test_keys_tried_during_a_pause_undo_nothing_and_the_pause_brings_no_rest(calibrated):
+    Preferences(switch=True, rest_every_min=3).save(User(calibrated, USER))
+    pauses = iter(["pause"])
+    carer = Carer(
+        presses=[(199, "space"), (200, "pause")],
+        react=lambda scene: next(pauses, None) if scene.kind == "feedback" else None,
+    )
+    result = talked(calibrated, ["good night"], carer)
+    assert carer.times_s("message", "Paused")[-1] > 199
+    assert "undo" not in [event.command for event in events(result.sessions[0], Decided)]
+    assert not carer.times_s("message", "Rest your eyes")
+
+
+def test_eeg_that_arrives_but_cannot_be_timed_is_pointed_out(calibrated, monkeypatch):
+    monkeypatch.setattr(Timeline, "locate", lambda *_: Unplaced.LOST)
+    carer = Carer()
+    assert talked(calibrated, ["yes"], carer, limit_s=60).text == ""
+    assert "gaps or wrong times" in carer.scenes[-1][1].warning
