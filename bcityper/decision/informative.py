@@ -11,7 +11,7 @@ from bcityper.decision.query import QueryPolicy
 from bcityper.decision.selection import COMMAND_THRESHOLD, LEAST_LOOKING
 from bcityper.decision.stimulus import Selection, Stimulus
 
-CANDIDATES = 24
+CANDIDATES = 36
 EXPANSIONS_PER_FLASH = 3  # each asks the language model, and a flash must be chosen within a few ms
 EXPANSIONS_PER_PAUSE = 100
 
@@ -97,7 +97,8 @@ class MostInformative(QueryPolicy):
         if len(below) > CANDIDATES:
             certainty = np.abs(totals[below] * max(posterior.looking, LEAST_LOOKING) - 0.5)
             below = np.sort(below[np.argpartition(certainty, CANDIDATES)[:CANDIDATES]])
-        spans = list(map(Span, below.tolist(), tree.stop[below].tolist()))
+        ends = zip(below.tolist(), tree.stop[below].tolist(), strict=True)
+        spans = [Span(at, stop) for at, stop in ends if _reads_well(tree.text(at)[len(inquiry.text) :])]
         spans += [Span(at, at + 1) for at in range(len(tree), len(tree) + len(posterior.commands))]
         if inquiry.text:
             spans.append(Span(node, int(tree.stop[node]), inverted=True))
@@ -143,6 +144,11 @@ def _information(
 def _added(posterior: Posterior, node: int, span: Span) -> int:
     lengths = posterior.tree.length
     return lengths.item(span.start) - lengths.item(node) if span.start < len(lengths) else 0
+
+
+def _reads_well(addition: str) -> bool:
+    """After a space comes a whole word or its first letter. Fragments like "open th" would gain only 1%."""
+    return " " not in addition or " " in addition[-2:]
 
 
 def _word_so_far(text: str, most: int) -> str:

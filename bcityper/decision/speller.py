@@ -131,7 +131,6 @@ class Speller:
         """The typist pressed their key between inquiries. It wakes, confirms a clear, or undoes."""
         inquiry, last = self._close_inquiry(), self._last_selection
         if self._commands.mode:
-            move_attention(self._posterior, leaves=0.0, returns=1.0)
             return self._carry_out(Selection(self.text, self.text, WAKE if self.resting else CLEAR, 1.0))
         if last is None or last.command == SPEAK or last.text_before == last.text_after:
             self._begin_inquiry(self.text, inquiry.number)
@@ -195,7 +194,7 @@ class Speller:
     def _carry_out(self, chosen: Selection) -> Selection:
         self._last_selection = selection = self._commands.carry_out(chosen)
         text = selection.text_after
-        if selection.command in (SPEAK, CLEAR, DELETE_WORD):
+        if selection.command:  # whoever watched for it ignored their text, so that evidence misleads
             self._start_afresh(
                 text, rejected=selection.text_before if selection.command == DELETE_WORD else ""
             )

@@ -29,6 +29,12 @@ def test_commands_leave_the_right_text(name, left):
     assert speller.resting == (name == REST)
 
 
+def test_calling_for_help_says_nothing_against_the_likely_words():
+    speller = talker("i want ")
+    command(speller, HELP)
+    assert speller.candidates() == talker("i want ").candidates()
+
+
 def test_clearing_takes_two_selections():
     speller = talker("hello ")
     assert (command(speller, CLEAR).command, speller.text) == (ASK_TO_CLEAR, "hello ")

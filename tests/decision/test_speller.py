@@ -101,6 +101,7 @@ def test_targets_are_rare_and_no_stimulus_repeats_too_soon(min_gap_s):
 def test_stimuli_are_shown_from_the_start_of_their_word():
     shown = flash_all(Speller("copy", text="the wi"), wanting("the window "))
     assert all(s.label == s.text_after[4:].replace(" ", "_") for s in shown if not s.deletes)
+    assert all(len(s.label.rpartition("_")[2]) <= 1 for s in shown if "_" in s.label)
 
 
 def test_the_order_follows_the_seed():
