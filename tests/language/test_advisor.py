@@ -23,7 +23,7 @@ def advisor():
 
 def test_a_missing_extra_names_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(BcityperError, match=r"pip install 'bcityper\[llm\]'"):
+    with pytest.raises(BcityperError, match="pip install torch"):
         Advisor()
 
 
