@@ -9,7 +9,8 @@ from typing import BinaryIO
 def private_folder(path: Path) -> Path:
     """Make `path`, and each missing parent, for the owner alone."""
     if not path.is_dir():
-        private_folder(path.parent)
+        if path.parent != path:  # on Windows, a drive may be missing
+            private_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
     return path
 

@@ -72,11 +72,13 @@ def load_settings(kind: type[S], name: str | Path, folder: str) -> S:
     path = first = _find(name, folder, Path())
     for _ in range(MAX_EXTENDS):
         own = read_yaml(path)
-        parent = next((own.pop(key) for key in list(own) if _plain_key(key) == "extends"), None)
+        parents = [own.pop(key) for key in list(own) if _plain_key(key) == "extends"]
         values = _merged(own, values)
-        if parent is None:
+        if not parents:
             return kind.checked(values, str(first))
-        path = _find(str(parent), folder, path.parent)
+        if not parents[0]:
+            raise BcityperError(f"{path}: 'extends' is empty. Name a built-in or a file, or remove the line.")
+        path = _find(str(parents[0]), folder, path.parent)
     raise BcityperError(f"{first}: 'extends' runs in a circle or through over {MAX_EXTENDS} files.")
 
 

@@ -47,6 +47,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, written):
         ("stopping: {threshold: 85}", "less than 1"),
         ("max_ratio: 1,000", "1,000"),
         ("extends: own.yaml", "circle"),
+        ("extends:", "'extends' is empty"),
         ("extends: papr", "Did you mean 'paper'"),
         ("query: top-n\nQuery: informative", "line 2 sets 'Query' a second time"),
         ("a: &a [1]\nb: [*a, *a]", "alias"),

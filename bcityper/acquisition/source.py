@@ -1,11 +1,13 @@
 """The seam through which EEG enters."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field, model_validator
 
+from bcityper.acquisition.description import MAX_CHANNELS, RATE_LIMITS_HZ
 from bcityper.settings import Settings
 
 
@@ -14,12 +16,18 @@ class Layout(Settings):
 
     stream: str
     headset: str  # the name of the profile that was applied
-    rate_hz: float  # nominal
-    labels: tuple[str, ...]  # of every column, as the stream declares them
-    scalp: dict[str, int]  # site -> column, for the columns that are scalp EEG
+    rate_hz: float = Field(ge=RATE_LIMITS_HZ[0], le=RATE_LIMITS_HZ[1])  # nominal
+    labels: tuple[str, ...] = Field(max_length=MAX_CHANNELS)  # of every column, as the stream declares them
+    scalp: dict[str, int] = Field(min_length=1)  # site -> column, for the columns that are scalp EEG
     volts_per_unit: float
     trigger_column: int | None = None
     simulated: bool = False
+
+    @model_validator(mode="after")
+    def _has_its_columns(self) -> Self:
+        if not {*self.scalp.values(), self.trigger_column} <= {*range(len(self.labels)), None}:
+            raise ValueError("it names a column that the stream lacks")
+        return self
 
     def scalp_volts(self, samples: NDArray[np.float32]) -> NDArray[np.float64]:
         """Raw samples (time, columns) as scalp EEG (time, sites) in volts."""

@@ -7,7 +7,6 @@ from bcityper.decision.protocol import TypingProtocol
 from bcityper.decision.stimulus import Stimulus
 from bcityper.errors import BcityperError
 from bcityper.evidence.model import Model
-from bcityper.language.advice import Advice
 from bcityper.session.decoder import Decoder, Scoring
 from bcityper.session.format import Advised, Decided, Edited, Enough, Event, Flashed, Scored
 from bcityper.session.stored import StoredSession
@@ -60,7 +59,7 @@ class _Repeater:
             case Edited():
                 self._decoder.set_text(event.text)
             case Advised():
-                speller.advise(Advice.from_json(event.advice))
+                speller.advise(event.advice)
         return True
 
     def _ratio(self, event: Scored) -> float:

@@ -3,7 +3,7 @@
 import struct
 import zlib
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from os.path import commonprefix
 from typing import Annotated, Any, BinaryIO, Literal
 
@@ -12,6 +12,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 
 from bcityper.acquisition.source import Chunk, Layout
 from bcityper.decision.stimulus import Stimulus
+from bcityper.language.advice import Advice
 from bcityper.presenter.refresh import ScreenSetup
 
 FORMAT_VERSION = 1
@@ -22,6 +23,7 @@ MODEL_FILE = "model.safetensors"
 VOCABULARY_FILE = "vocabulary.json"
 MAX_LINE_BYTES = 1_000_000
 MAX_CHUNK_BYTES = 256_000_000
+MAX_ADDED_CHARACTERS = 1000  # by one stimulus; a quick phrase has up to 200
 
 Task = Literal["calibrate", "copy", "practice", "talk"]
 Outcome = Literal["finished", "out of time", "stopped"]
@@ -40,7 +42,7 @@ class Header(Record):
     program: str
     task: Task
     user: str
-    started: AwareDatetime
+    started: AwareDatetime = Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
     simulated: bool
     layout: Layout | None  # None when scores were drawn from a recording, so that there is no EEG
     screen: ScreenSetup | None  # None when headless
@@ -63,7 +65,7 @@ class Flashed(Record):
     onset_s: Seconds
     label: str
     delete: int = Field(0, ge=0)
-    add: str = ""
+    add: str = Field("", max_length=MAX_ADDED_CHARACTERS)
     command: str | None = None
     target: bool | None = None  # None in free typing
 
@@ -115,7 +117,7 @@ class Advised(Record):
     """What the large language model contributed."""
 
     event: Literal["advice"] = "advice"
-    advice: Any
+    advice: Advice
 
 
 class Noted(Record):

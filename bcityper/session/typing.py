@@ -148,6 +148,7 @@ class Typing:
     def _adapt(self) -> None:
         if self._advisor:
             self._advisor.request(self.speller.wanted_advice())
+            self.run.warnings["advisor"] = self._advisor.problem
         if self._scoring and isinstance(self.evidence, LiveEvidence):
             with self.evidence.caught_up():
                 self._scoring.learn_from(self.speller)
@@ -157,7 +158,7 @@ class Typing:
 
     def _take_advice(self) -> None:
         for advice in self._advisor.collect() if self._advisor else ():
-            self.run.writer.add_event(Advised(advice=advice.to_json()))
+            self.run.writer.add_event(Advised(advice=advice))
             self.speller.advise(advice)
 
     def _rest_if_due(self, scene: Scene) -> None:

@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 import bcityper
 from bcityper.errors import BcityperError
+from bcityper.files import private_folder
 from bcityper.session.copying import CopyTask, copy
 from bcityper.session.format import EEG_FILE, EVENTS_FILE, HEADER_FILE, MODEL_FILE
 from bcityper.session.listing import list_sessions
@@ -123,3 +126,49 @@ def test_a_ruined_session_is_listed_and_hides_no_other(calibrated):
         ("calibrate", True),
         ("unknown", False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("rate_hz", 0),
+        ("rate_hz", 1e9),
+        ("scalp", {"Cz": 99}),
+        ("scalp", {"Cz": -1}),
+        ("scalp", {}),
+        ("started", "0001-01-01T00:00:00+14:00"),
+    ],
+)
+def test_impossible_values_in_a_header_are_refused_in_words(whole, altered, key, value):
+    header = json.loads((whole / HEADER_FILE).read_bytes())
+    (header if key in header else header["layout"])[key] = value
+    path = altered(HEADER_FILE, lambda _: json.dumps(header).encode())
+    (path / EVENTS_FILE).write_bytes(b"")  # with the header's copy
+    with pytest.raises(BcityperError, match="no valid header"):
+        bcityper.read_recording(path)
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        {"event": "flash", "onset_s": 1, "label": "a", "add": "a" * 100_000},
+        {"event": "advice", "advice": {"context": 1, "guesses": {}}},
+        {"event": "advice", "advice": {"context": "", "guesses": {"a ": 7}}},
+    ],
+)
+def test_impossible_values_in_an_event_are_refused_by_line(altered, event):
+    path = altered(
+        EVENTS_FILE, lambda content: content.replace(b"\n", f"\n{json.dumps(event)}\n".encode(), 1)
+    )
+    with pytest.raises(BcityperError, match=r"damaged \(line 2"):
+        replay(path)
+
+
+def test_a_drive_that_is_missing_is_a_disk_error(monkeypatch):
+    def missing(path, **_):
+        raise FileNotFoundError(path)
+
+    with monkeypatch.context() as patch, pytest.raises(FileNotFoundError):
+        patch.setattr(Path, "is_dir", lambda path: False)
+        patch.setattr(Path, "mkdir", missing)
+        private_folder(Path("data").absolute())
