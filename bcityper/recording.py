@@ -56,6 +56,12 @@ class Recording:
         raw.annotations.delete(np.setdiff1d(flashes, flashes[start:stop]))
         return replace(self, raw=raw)
 
+    def with_flashes_moved(self, seconds: float) -> "Recording":
+        """The same EEG with every flash so much later."""
+        raw = self.raw.copy()
+        raw.annotations.onset[self._is_flash()] += seconds
+        return replace(self, raw=raw)
+
     def _descriptions(self) -> NDArray[np.str_]:
         return np.array(self.raw.annotations.description.tolist(), dtype=str)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
+from math import isclose
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from bcityper.evidence.classifiers import CLASSIFIERS
 from bcityper.evidence.model import Model
 from bcityper.evidence.monitoring import calibration_status
 from bcityper.evidence.training import train
+from bcityper.pace import Pace
 from bcityper.presenter.scene import Scene
 from bcityper.recording import Recording
 from bcityper.session.calibration_plan import CalibrationProtocol, plan_inquiry
@@ -29,6 +31,7 @@ from bcityper.session.stored import StoredSession
 
 INSTRUCTION = "You will be shown what to watch for. Count it silently each time it flashes."
 CHECK_EVERY = 10  # inquiries between looks at whether more would help
+SIMILAR_PACE = 0.35  # beyond it, the responses to neighbouring flashes overlap in another way
 INQUIRY_DONE = "inquiry done"
 
 
@@ -46,13 +49,11 @@ def calibrate(
     rig: Rig, protocol: CalibrationProtocol, resume: bool = False, check_first: bool = True
 ) -> Calibrated:
     assert rig.source
-    CLASSIFIERS.canonical(
-        protocol.classifier
-    )  # a misspelling must not wait until the typist has done the work
+    CLASSIFIERS.canonical(protocol.classifier)  # a misspelling must not wait for the typist's work
     offset_s = rig.display_offset_s()
     interrupted = _interrupted(rig, offset_s) if resume else []
     begun = _recordings(interrupted)
-    earlier = _recordings(islice(_usable(rig, offset_s), protocol.earlier_sessions))
+    earlier = _recordings(islice(_usable(rig, protocol, offset_s), protocol.earlier_sessions))
     done = sum(isinstance(e, Noted) and e.what == INQUIRY_DONE for s in interrupted for e in s.events())
     if check_first and check_signal(rig.source, rig.presenter, rig.clock).escaped:
         raise BcityperError("Stopped by Escape at the signal check, so nothing was recorded.")
@@ -189,17 +190,27 @@ def _interrupted(rig: Rig, offset_s: float) -> list[StoredSession]:
     return chain
 
 
-def _usable(rig: Rig, offset_s: float) -> Iterator[StoredSession]:
-    """Earlier calibrations that worked, and whose flashes are timed like today's; newest first."""
+def _usable(rig: Rig, protocol: CalibrationProtocol, offset_s: float) -> Iterator[StoredSession]:
+    """Earlier calibrations that worked, with today's headset, timing and pace; newest first."""
+    assert rig.source
     for session in rig.user.sessions("calibrate", rig.simulated):
-        if session.summary.get("usable") and bool(session.header.display_offset_s) == bool(offset_s):
-            yield session
+        then = session.header
+        with suppress(BcityperError):
+            flash_s = Pace.checked(then.protocol.get("pace"), str(session.path)).flash_s
+            if (
+                session.summary.get("usable")
+                and then.layout
+                and then.layout.headset == rig.source.layout.headset  # each kind has its own delay
+                and bool(then.display_offset_s) == bool(offset_s)
+                and isclose(flash_s, protocol.pace.flash_s, rel_tol=SIMILAR_PACE)
+            ):
+                yield session
 
 
 def _recordings(newest_first: Iterable[StoredSession]) -> list[Recording]:
     """Oldest first."""
     recordings = []
     for session in newest_first:
-        with suppress(BcityperError):  # a damaged or empty old session must not stop today's
+        with suppress(BcityperError, OSError):  # a damaged or empty old session must not stop today's
             recordings.append(read_recording(session.path))
     return recordings[::-1]

@@ -133,8 +133,11 @@ def _typing_log(path: Path) -> TypingLog:
 
 
 def _scored_offline(path: Path, model: Model) -> TypingLog:
-    log = _typing_log(path)
-    scores = model.score(read_recording(path)).tolist()
+    log, recording = _typing_log(path), read_recording(path)
+    if is_session(path) and recording.offset_corrected and not model.offset_corrected:
+        # As in live typing: a model from before the offset was measured has the delay learnt in.
+        recording = recording.with_flashes_moved(-StoredSession(path).header.display_offset_s)
+    scores = model.score(recording).tolist()
     return _rescored(
         log, [[0.0 if at is None else scores[at] for at in each.flashes] for each in log.inquiries]
     )

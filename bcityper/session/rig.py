@@ -149,6 +149,7 @@ def _find_headset(options: RigOptions, say: Callable[[str], None]) -> Found | No
         found = search.result()
     if found is None and may_stand_in:
         say("No headset was found, so the synthetic one stands in. All that follows is SIMULATED.")
+        say("If a headset is connected, `bcityper devices` says why it was not used.")
         return None
     if found is None and options.wait_s > SEARCH_S:
         say(f"Waiting {options.wait_s:g} s for the headset. To go on without one, use --source synthetic.")

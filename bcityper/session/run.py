@@ -1,5 +1,6 @@
 """A session in progress: it records, heeds keys, holds through pauses and shows what is wrong."""
 
+import gc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -30,9 +31,7 @@ READY_S = 2.0  # for the typist, the sample clock and the filter, after a break
 INSTRUCTION_S = 1.0  # for one who has read it before
 PAUSED = "Paused. Press P to go on, or Escape to stop."
 BEHIND = "This computer is falling behind the EEG. Close other programs."
-ADRIFT = (
-    "The EEG has too many gaps or wrong times. Bring the headset nearer, or restart its program."
-)
+ADRIFT = "The EEG has too many gaps or wrong times. Bring the headset nearer, or restart its program."
 
 
 class Stopped(Exception):
@@ -63,6 +62,7 @@ class Run:
         self.late_flashes = 0
         self._is_first = next(rig.user.sessions(None, rig.simulated), None) is None
         self._is_paused = self._key_was_pressed = False
+        self._scene = Scene("blank")
         self._live: LiveEvidence | None = None
         self._ending: tuple[Outcome, dict[str, Any]] | None = None
         self.writer = SessionWriter(rig.user.new_session_folder(task), self.header)
@@ -84,6 +84,8 @@ class Run:
             live.close()
 
     def begin(self, instruction: str) -> None:
+        gc.collect()
+        gc.freeze()  # a later collection that went through all the libraries' objects would cost a frame
         if self._is_first:
             self.tell(PHOTOSENSITIVITY_NOTICE, 4.0 if self.rig.simulated else 20.0)
         self.tell(instruction, 4 * INSTRUCTION_S if self._is_first else INSTRUCTION_S)
@@ -96,7 +98,7 @@ class Run:
         *,
         hold: bool = True,
     ) -> Shown:
-        warning = self._warning()
+        self._scene, warning = scene, self._warning()
         shown = self.rig.presenter.show(replace(scene, warning=warning), duration_s, on_flip, hold=hold)
         if scene.kind == "flash" and shown.dropped_frames:
             self.late_flashes += 1
@@ -176,6 +178,7 @@ class Run:
         self._ending = outcome, summary | timing
 
     def close(self) -> None:
+        gc.unfreeze()
         if self._ending:
             outcome, summary = self._ending
             self.writer.add_event(Ended(outcome=outcome, eeg_bytes=self.writer.eeg_bytes, summary=summary))
@@ -207,6 +210,6 @@ class Run:
 
     def _wait_for_eeg(self) -> None:
         if problem := self._source_problem():
-            self.show(Scene("message", problem), TICK_S)
+            self.show(replace(self._scene, kind="message", centre=problem), TICK_S)
         else:
             self.rig.clock.wait_until(self.rig.clock.now() + 0.03)

@@ -26,6 +26,11 @@ from bcityper.session.typing import Typing
 if TYPE_CHECKING:
     from bcityper.language.advisor import Advisor
 
+UNMEASURED_DELAY = (
+    "This model expects flashes timed by their light, but the delay of this set-up has not been measured. "
+    "Typing may go badly: run `bcityper timing`, or calibrate here."
+)
+
 
 @dataclass(frozen=True)
 class TypingSetup:
@@ -45,6 +50,8 @@ class TypingSetup:
             raise BcityperError(f"This model cannot type. {model.verdict()}")
         # A model from before the offset was measured has the delay learnt in.
         offset_s = rig.display_offset_s() if model.offset_corrected else 0.0
+        if model.offset_corrected and not offset_s and not rig.simulated:
+            rig.say(UNMEASURED_DELAY)
         scoring = Scoring(model, rig.source.layout, offset_s) if rig.source else None
         seed = rig.new_seed()
         decoder = Decoder(self.protocol, model, text, seed, vocabulary)

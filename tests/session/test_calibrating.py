@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import bcityper
 from bcityper.errors import BcityperError
+from bcityper.session import calibrating
 from bcityper.session.calibrating import calibrate
 from bcityper.session.calibration_plan import load_calibration, plan_inquiry
 from bcityper.session.store import User
@@ -104,3 +105,14 @@ def test_an_inquiry_that_loses_the_headset_is_done_again(tmp_path):
     assert len(recording.boundaries()) == 1
     assert len(recording.onsets()) >= 195
     assert calibrated.model.auc > 0.9
+
+
+@pytest.mark.parametrize(("flash_s", "trained_on"), [(0.25, 2), (0.5, 1)])
+def test_earlier_calibrations_count_only_at_a_similar_pace(calibrated, monkeypatch, flash_s, trained_on):
+    def refuse(recordings, *_, **__):
+        raise BcityperError(len(recordings))
+
+    monkeypatch.setattr(calibrating, "train", refuse)
+    with simulated_rig(calibrated) as rig:
+        quick = load_calibration("quick").changed(inquiries=1, pace={"flash_s": flash_s})
+        assert calibrate(rig, quick).verdict == str(trained_on)

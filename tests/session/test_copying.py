@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -123,3 +125,21 @@ def test_a_model_for_other_channels_is_refused_before_anything_is_stored(calibra
     with pytest.raises(BcityperError, match="channels"):
         copied(calibrated, layout="dsi-24")
     assert len(User(calibrated, USER).session_folders()) == 1
+
+
+def test_the_text_stays_up_while_late_eeg_is_waited_for(calibrated):
+    carer = Carer()
+    copied(calibrated, CopyTask("it is so", "it "), carer=carer, faults=["dropout@8+6"])
+    waiting = [scene for _, scene in carer.scenes if "No EEG" in scene.centre]
+    assert waiting
+    assert all(scene.text for scene in waiting)
+
+
+def test_a_model_that_expects_a_measured_delay_says_when_there_is_none(calibrated):
+    said = []
+    with simulated_typing(calibrated) as setup:
+        setup.rig.say = said.append
+        setup.rig.source.layout = setup.rig.source.layout.changed(simulated=False)
+        model = replace(setup.model, simulated=False, offset_corrected=True)
+        with replace(setup, model=model).open("copy", ""):
+            assert "bcityper timing" in said[0]

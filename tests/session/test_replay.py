@@ -16,13 +16,13 @@ from bcityper.session.copying import CopyTask, copy
 from bcityper.session.decoder import Scoring
 from bcityper.session.exact_replay import repeat
 from bcityper.session.feed import Feed
-from bcityper.session.format import EEG_FILE, Advised, Scored, encode_chunk
+from bcityper.session.format import EEG_FILE, HEADER_FILE, Advised, Scored, encode_chunk
 from bcityper.session.live_evidence import LiveEvidence
 from bcityper.session.reading import read_typing_log
 from bcityper.session.replay import replay
 from bcityper.session.store import User
 from bcityper.session.stored import StoredSession
-from tests.rigs import USER, simulated_typing
+from tests.rigs import USER, Carer, simulated_typing
 
 PHRASE = "a warm drink"
 
@@ -81,6 +81,7 @@ def test_another_model_scores_the_same_flashes_its_own_way(typed, calibrated_onc
 def test_advice_is_recorded_so_that_replay_needs_no_large_model(calibrated):
     class Advisor:
         pending = (Advice("", {"zyx ": 0.9}),)
+        problem = "It has stopped."
 
         def request(self, texts):
             pass
@@ -89,10 +90,12 @@ def test_advice_is_recorded_so_that_replay_needs_no_large_model(calibrated):
             given, self.pending = self.pending, ()
             return given
 
-    with simulated_typing(calibrated) as setup:
+    carer = Carer()
+    with simulated_typing(calibrated, carer=carer) as setup:
         advised = replace(setup, protocol=setup.protocol.changed(language_model="llm"), advisor=Advisor())
         result = copy(advised, CopyTask("zyx"))
     assert result.summary["selections"] == 1
+    assert carer.scenes[-1][1].warning == "It has stopped."
     assert sum(isinstance(event, Advised) for event in StoredSession(result.session).events()) == 1
     assert replay(result.session).matches_recording
 
@@ -135,3 +138,11 @@ def test_a_decoder_that_falls_behind_is_noticed_and_still_scores_the_right_sampl
     assert tuple(evidence.collect(everything=True)) == first.ratios
     assert evidence.is_behind
     evidence.close()
+
+
+def test_a_model_from_before_the_offset_was_measured_is_not_given_it(typed, tmp_path):
+    path = shutil.copytree(typed["copy"], tmp_path / "measured")
+    session = StoredSession(path)
+    measured = session.header.model_copy(update={"display_offset_s": 0.3})
+    (path / HEADER_FILE).write_text(measured.model_dump_json(), encoding="utf-8")
+    assert replay(path, session.model()).typed == PHRASE
