@@ -23,6 +23,11 @@ from bcityper.session.options import RigOptions
 
 # A parameter of one of these types stands for the flags in a signature.
 _FLAG_GROUPS: dict[type, Callable[..., Any]] = {RigOptions: rig_flags, TypingFlags: TypingFlags}
+# --help lists these first, and any other command after them.
+_ORDER_OF_USE = (
+    *("demo", "console", "devices", "check", "calibrate", "practice", "talk", "copy"),
+    *("preferences", "vocabulary", "sessions", "report", "replay", "train", "export"),
+)
 
 
 def _with_shared_flags(command: Callable[..., Result]) -> Callable[..., None]:
@@ -105,9 +110,10 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     app.callback()(lambda: None)
-    for module in pkgutil.iter_modules(commands.__path__):
-        command = getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
-        app.command(module.name.replace("_", "-"))(_with_shared_flags(command))
+    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in dict.fromkeys([*_ORDER_OF_USE, *found]):
+        command = getattr(import_module(f"{commands.__name__}.{name}"), name)
+        app.command(name.replace("_", "-"))(_with_shared_flags(command))
     return app
 
 

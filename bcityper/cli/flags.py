@@ -19,6 +19,7 @@ ModelPath = Annotated[Path | None, Option("--model", help="A model file, or a se
 Targets = Annotated[list[str] | None, Option(help="An event that is a target flash.")]
 Nontargets = Annotated[list[str] | None, Option(help="An event that is a non-target flash.")]
 Stream = Annotated[str | None, Option(help="The EEG stream, if an XDF file has several.")]
+FileHeadset = Annotated[str | None, Option(help="A headset profile that names a file's channels.")]
 
 
 def shared_flags(

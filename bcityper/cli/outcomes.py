@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bcityper.cli.context import Context, Result
-from bcityper.errors import BcityperError
 from bcityper.session.options import RigOptions
 
 if TYPE_CHECKING:
@@ -23,14 +22,14 @@ def banner(simulated: bool) -> str:
 
 def with_reports(result: Result, sessions: Iterable[Path], context: Context, options: RigOptions) -> Result:
     """Write each session's report. One that cannot be made takes nothing from the session's result."""
-    from bcityper.reports.writing import write_report
-
     reports = []
     for session in sessions if options.report else ():
         try:
+            from bcityper.reports.writing import write_report
+
             with context.progress("Writing the report") as progress:
                 reports.append(write_report(session, progress=progress))
-        except (BcityperError, OSError) as error:
+        except Exception as error:
             context.say(f"There is no report for {session}: {error}")
     view = "\n".join([str(result.view), *(f"Report:  {report}" for report in reports)])
     return replace(result, data=result.data | {"reports": reports}, view=view)

@@ -28,15 +28,16 @@ def read_recording(
     target: Sequence[str] | None = None,
     nontarget: Sequence[str] | None = None,
     stream: str | None = None,
+    headset: str | None = None,
 ) -> Recording:
     """A session folder or another program's file, in volts.
 
     `target` and `nontarget` name the events that are flashes, where a file does not use the usual names.
-    `stream` names the EEG stream of an XDF file that has several.
+    `stream` names the EEG stream of an XDF file that has several. `headset` is a profile that names channels.
     """
     if is_session(Path(path)):
         return _session_recording(StoredSession(Path(path)))
-    return read_foreign(path, target=target, nontarget=nontarget, stream=stream)
+    return read_foreign(path, target=target, nontarget=nontarget, stream=stream, headset=headset)
 
 
 def read_labelled(path: str | Path, **choices: Any) -> Recording:

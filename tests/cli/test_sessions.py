@@ -162,3 +162,19 @@ build_app()(["replay", sys.argv[2]], standalone_mode=False)
     assert all(words in ended.stdout for words in ("Usage", "typing should work", "as recorded")), (
         ended.stderr
     )
+
+
+def test_train_takes_a_profile_that_names_the_channels(cli, calibrated, tmp_path):
+    raw = bcityper.read_recording(cli("sessions")["sessions"][0]["path"]).raw.pick(["Fz", "Cz"])
+    raw.rename_channels({"Fz": "Channel 1", "Cz": "Channel 2"}).save(tmp_path / "a_raw.fif", verbose="error")
+    (tmp_path / "cap.yaml").write_text("rename: {1: Fz, 2: Cz}", encoding="utf-8")
+    assert cli("train", tmp_path / "a_raw.fif", "--headset", tmp_path / "cap.yaml")["channels"] == [
+        "Fz",
+        "Cz",
+    ]
+
+
+def test_a_report_that_breaks_takes_nothing_from_the_result(cli, calibrated, monkeypatch):
+    monkeypatch.setattr("bcityper.reports.writing.write_report", lambda *_, **__: 1 / 0)
+    result = cli("copy", "hi", *SIMULATED, "--report")
+    assert (result["typed"], result["reports"], result["exit"]) == ("hi", [], 0)

@@ -1,10 +1,10 @@
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bcityper.cli.context import Context, Result
+from bcityper.cli.flags import FileHeadset, Nontargets, Stream, Targets
 
 _COARSE_UV = 0.5  # a tenth of a P300
 
@@ -24,25 +24,21 @@ def export(
         bool, typer.Option("--anonymise", "--anonymize", help="Leave out names, dates and all typed text.")
     ] = False,
     subject: Annotated[str | None, typer.Option(help="The subject's label in BIDS. Default: 01.")] = None,
-    target: Annotated[list[str] | None, typer.Option(help="An event that is a target flash.")] = None,
-    nontarget: Annotated[list[str] | None, typer.Option(help="An event that is a non-target flash.")] = None,
-    stream: Annotated[str | None, typer.Option(help="The EEG stream, if an XDF file has several.")] = None,
-    headset: Annotated[
-        str | None, typer.Option(help="A headset profile that names a file's channels.")
-    ] = None,
+    target: Targets = None,
+    nontarget: Nontargets = None,
+    stream: Stream = None,
+    headset: FileHeadset = None,
 ) -> Result:
     """Write a recording as BIDS, FIF, EDF, or CSV tables of flashes and selections."""
     from bcityper.recordings.edf_writing import coarsest_step_uv
     from bcityper.recordings.export import check_destination, default_destination, export_recording, format_of
-    from bcityper.recordings.reading import read_foreign
     from bcityper.session.reading import read_recording, read_typing_log
 
     file_format = format_of(destination, file_format)
     destination = destination or default_destination(recording, file_format, anonymise)
     check_destination(destination, file_format)
     with context.progress(f"Exporting {recording.name}"):
-        open_source = partial(read_foreign, headset=headset) if headset else read_recording
-        source = open_source(recording, target=target, nontarget=nontarget, stream=stream)
+        source = read_recording(recording, target=target, nontarget=nontarget, stream=stream, headset=headset)
         log = read_typing_log(recording)
         written = export_recording(
             source, log, destination, file_format, anonymise=anonymise, subject=subject

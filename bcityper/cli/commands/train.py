@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bcityper.cli.context import Context, Result
-from bcityper.cli.flags import Nontargets, Stream, Targets
+from bcityper.cli.flags import FileHeadset, Nontargets, Stream, Targets
 from bcityper.cli.outcomes import banner, model_facts
 from bcityper.errors import BcityperError
 
@@ -24,6 +24,7 @@ def train(
     target: Targets = None,
     nontarget: Nontargets = None,
     stream: Stream = None,
+    headset: FileHeadset = None,
 ) -> Result:
     """Train a model from sessions, or from other programs' recordings."""
     from bcityper.evidence import training
@@ -40,7 +41,8 @@ def train(
     own = StoredSession(recordings[-1]).header.user if is_session(recordings[-1]) else None
     owner = User(context.data_dir, user or own)
     with context.progress("Training") as progress:
-        read = [read_labelled(path, target=target, nontarget=nontarget, stream=stream) for path in recordings]
+        choices = {"target": target, "nontarget": nontarget, "stream": stream, "headset": headset}
+        read = [read_labelled(path, **choices) for path in recordings]
         names = None if compare else [name]
         models = training.compare(read, names, preprocessing=calibration.preprocessing, progress=progress)
 
