@@ -65,8 +65,21 @@ def _xdawn_tangent() -> Any:
 
     from bcityper.evidence.estimators import ShrinkageLDA
 
-    covariances = XdawnCovariances(nfilter=4, classes=[1], estimator="oas", xdawn_estimator="oas")
+    covariances = XdawnCovariances(
+        nfilter=4, classes=[1], estimator=_shrunk_covariances, xdawn_estimator="oas"
+    )
     return make_pipeline(covariances, TangentSpace(metric="logeuclid"), ShrinkageLDA())
+
+
+def _shrunk_covariances(epochs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The OAS estimate for all epochs at once, where pyriemann would call scikit-learn for each."""
+    centred = epochs - epochs.mean(axis=-1, keepdims=True)
+    size, samples = epochs.shape[-2:]
+    sample = centred @ centred.swapaxes(-1, -2) / samples
+    power = np.trace(sample, axis1=-2, axis2=-1)[..., None, None] / size
+    square = np.mean(sample**2, axis=(-2, -1), keepdims=True)
+    share = np.minimum(1, (square + power**2) / ((samples + 1) * (square - power**2 / size)))
+    return (1 - share) * sample + share * power * np.eye(size)
 
 
 CLASSIFIERS: Registry[Classifier] = Registry(

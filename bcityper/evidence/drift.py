@@ -1,4 +1,4 @@
-"""Following a typist's response as it changes, without being told what they meant."""
+"""Following a typist's EEG as it changes, without being told what they meant."""
 
 from dataclasses import dataclass, replace
 
@@ -8,52 +8,59 @@ from numpy.typing import NDArray
 from bcityper.evidence.matched_filter import MatchedFilter
 
 TARGET_SHARE = 0.1  # of flashes, as assumed until a selection settles
-MEMORY_FLASHES = 1500  # five minutes of flashing
-MAX_CALIBRATION_TARGETS = 200  # so that a long calibration can still be outweighed; it is never forgotten
 GUESS_WEIGHT = 0.5  # guesses tend to confirm the filter that made them, so they count less than facts
-MAX_UNSETTLED = 3000
+MEMORY_FLASHES = 1500  # five minutes of flashing
 RETENTION = 1 - 1 / MEMORY_FLASHES
+# The calibration is never forgotten, but counts for no more than this, so that it can be outweighed.
+CALIBRATION_TARGETS = 200
+CALIBRATION_NONTARGETS = 200
+MAX_UNSETTLED = 2000
 
 
 @dataclass(frozen=True)
 class _Seen:
     number: int
-    coordinates: NDArray[np.float64]
+    deviation: NDArray[np.float64]  # from the calibration's baseline
     weight: float
-    guess: float  # how much of a target it has been counted as
+    shares: NDArray[np.float64]  # how much it has been counted as a non-target, and as a target
 
 
 class DriftTracker:
-    """Online EM: each flash joins the average response by its probability of being a target.
+    """Online EM: each flash joins the mean target and non-target epochs by its probability of being either.
 
-    A settled selection later turns that guess into a fact. The filter for a flash rests on earlier flashes
-    only, so a wrong guess weakens the evidence but does not favour any symbol.
+    A settled selection later turns that guess into a fact. Both means must move: if only the targets' took
+    up a change that is common to all flashes, every flash would come to look like a target.
     """
 
     def __init__(self, calibrated: MatchedFilter) -> None:
         self._calibrated = calibrated
-        self._target_sum = np.zeros_like(calibrated.average)
-        self._targets = 0.0
+        self._sums = np.zeros((2, *calibrated.baseline.shape))  # of non-targets, and of targets
+        self._counts = np.zeros(2)
         self._flashes = 0
         self._unsettled: dict[int, _Seen] = {}
 
     def decoder(self) -> MatchedFilter:
         """The filter as it now stands."""
-        old = self._calibrated
-        anchor = min(old.count.item(), MAX_CALIBRATION_TARGETS)
-        average = (anchor * old.average + self._target_sum) / (anchor + self._targets)
-        return replace(old, average=average, count=np.array(anchor + self._targets))
+        old, (nontargets, targets) = self._calibrated, self._counts
+        shift = self._sums[0] / (nontargets + CALIBRATION_NONTARGETS)
+        response_sum = np.tensordot(old.filters, self._sums[1] - targets * shift)
+        anchor = min(old.count.item(), CALIBRATION_TARGETS)
+        average = (anchor * old.average + response_sum) / (anchor + targets)
+        new = replace(old, baseline=old.baseline + shift, average=average, count=np.array(anchor + targets))
+        # Only the direction adapts. Non-targets then score as at calibration, so the ratios' scale stays true.
+        growth = np.linalg.norm(new.response()) / np.linalg.norm(old.response())
+        return replace(new, average=average / growth)
 
     def observe(self, onset: int, epoch: NDArray[np.float64], weight: float, ratio: float) -> None:
         self._flashes += 1
-        self._target_sum *= RETENTION
-        self._targets *= RETENTION
+        self._sums *= RETENTION
+        self._counts *= RETENTION
         odds = np.exp(ratio) * TARGET_SHARE / (1 - TARGET_SHARE)
-        coordinates = np.einsum("kct,ct->k", self._calibrated.filters, epoch - self._calibrated.baseline)
+        shares = np.array([1, GUESS_WEIGHT * odds]) / (1 + odds)
         seen = self._unsettled[onset] = _Seen(
-            self._flashes, coordinates, weight, GUESS_WEIGHT * odds / (1 + odds)
+            self._flashes, epoch - self._calibrated.baseline, weight, shares
         )
-        self._add(seen, seen.guess)
+        self._add(seen, shares)
         if len(self._unsettled) > MAX_UNSETTLED:
             del self._unsettled[next(iter(self._unsettled))]
 
@@ -61,9 +68,9 @@ class DriftTracker:
         """Replace guesses by facts. Flashes that are unknown, or already settled, are passed over."""
         for onset in sorted(labels.keys() & self._unsettled.keys()):
             seen = self._unsettled.pop(onset)
-            self._add(seen, labels[onset] - seen.guess)
+            self._add(seen, np.array([not labels[onset], labels[onset]]) - seen.shares)
 
-    def _add(self, seen: _Seen, share: float) -> None:
-        amount = share * seen.weight * RETENTION ** (self._flashes - seen.number)
-        self._target_sum += amount * seen.coordinates
-        self._targets += amount
+    def _add(self, seen: _Seen, shares: NDArray[np.float64]) -> None:
+        amounts = shares * seen.weight * RETENTION ** (self._flashes - seen.number)
+        self._sums += np.multiply.outer(amounts, seen.deviation)
+        self._counts += amounts

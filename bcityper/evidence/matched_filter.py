@@ -42,9 +42,13 @@ class MatchedFilter:
     count: NDArray[np.float64]  # (): the targets in that average
     aligners: NDArray[np.float64]  # (delays, samples, samples): `epoch @ aligner` undoes a delay
 
+    def response(self) -> NDArray[np.float64]:
+        """The posterior mean. Its length is the d′ that the filter expects."""
+        return self.average * self.prior_variances / (self.prior_variances + 1 / self.count)
+
     def decide(self, epochs: NDArray[np.float64]) -> NDArray[np.float64]:
         """log p(epoch | target) − log p(epoch | non-target), over all delays of the response."""
-        response = self.average * self.prior_variances / (self.prior_variances + 1 / self.count)
+        response = self.response()
         delayed = np.tensordot(response, self.filters, 1) @ self.aligners.swapaxes(1, 2)
         matches = np.tensordot(epochs - self.baseline, delayed, ((1, 2), (1, 2)))
         return np.logaddexp.reduce(matches + np.log(DELAY_SHARES), axis=1) - response @ response / 2

@@ -6,6 +6,7 @@ from sklearn.metrics import roc_auc_score
 
 from bcityper.acquisition.synthetic import synthetic_recording
 from bcityper.errors import BcityperError
+from bcityper.evidence.training import train
 from bcityper.recording import BOUNDARY, NONTARGET, TARGET, UNLABELLED
 
 
@@ -130,6 +131,13 @@ def test_settled_labels_follow_drift_and_replay_exactly(model):
     assert roc_auc_score(is_target, followed) > roc_auc_score(is_target, frozen) + 0.02
     replayed, _ = score_live(model, drifting.with_flashes(0, 200), chunk=77, with_labels=True)
     assert np.array_equal(replayed, followed[:200])
+
+
+def test_a_weak_typists_ratios_do_not_creep_while_they_look_away():
+    weak = train(synthetic_recording(auc=0.78, inquiries=60))
+    away = synthetic_recording(auc=0.78, inquiries=200, seed=1, faults=["away@0"])
+    followed, frozen = weak.score(away)[-1000:], weak.score(away, adapt=False)[-1000:]
+    assert followed.mean() == pytest.approx(frozen.mean(), abs=0.12)
 
 
 def test_labels_for_unknown_flashes_change_nothing(model, later, ratios):

@@ -114,7 +114,7 @@ def test_a_good_earlier_session_does_not_carry_the_verdict(calibration):
 
 
 def test_an_earlier_session_without_eeg_is_left_out(calibration, later, edited):
-    model = train([edited(calibration, lambda raw: raw.apply_function(np.zeros_like)), later])
+    model = train([edited(calibration, lambda raw: raw.apply_function(lambda volts: volts * 0)), later])
     assert model.usable and "left out" in model.verdict()
 
 
