@@ -115,7 +115,8 @@ class _TriggerTrace:
         for chunk in self._source.read():
             for run in self._timeline.add(chunk):
                 self._values += run.samples[:, column].tolist()
-            self._times_s += map(self._timeline.time_of, range(len(self._times_s), len(self._values)))
+        # Only now, since the samples of a backlog get their times once it has been worked off.
+        self._times_s += map(self._timeline.time_of, range(len(self._times_s), len(self._values)))
 
     def pulses_s(self) -> NDArray[np.float64]:
         if not self._values:

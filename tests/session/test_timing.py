@@ -1,5 +1,7 @@
 """A simulated photodiode, heard over real LSL."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -64,3 +66,16 @@ def test_a_rhythm_that_is_not_the_patch_does_not_pass_for_it(rate_hz):
     for phase in np.linspace(0, 1, 7):
         pulses_s = (np.arange(30 * rate_hz) + phase) / rate_hz
         assert len(match_pulses(lights_s, pulses_s)) < 0.8 * len(lights_s)
+
+
+def test_pulses_in_a_backlog_keep_their_times():
+    def in_pieces(chunk):
+        for part in (slice(at, at + 2) for at in range(0, len(chunk.samples), 2)):
+            yield replace(chunk, samples=chunk.samples[part], stamps_s=chunk.stamps_s[part])
+
+    clock = AcceleratedClock()
+    with open_synthetic(clock, faults=["diode:0.02"]) as (headset, source):
+        read = source.read
+        source.read = lambda: [part for chunk in read() for part in in_pieces(chunk)]
+        timing = measure_timing(source, HeadlessPresenter(clock), 30, lambda s: headset.respond(s, False))
+    assert timing.offset.count == 9
