@@ -27,6 +27,7 @@ from bcityper.language.model import LanguageModel
 USUAL_AUC = 0.85  # assumed when there is no model
 AWAY_AT_START = 0.7  # the first word must come from EEG, not from the language model
 AWAKE = 0.95
+NEAR = 60  # characters; evidence on one text says nothing about another that differs in more
 REJECTED = 0.05  # what is left of the prior of text that the typist removed on purpose
 
 
@@ -104,6 +105,8 @@ class Speller:
             raise BcityperError(f"A log ratio must be finite, not {log_likelihood_ratio}. Give 0 for none.")
         if not self._inquiry.pending:
             self.protocol.require_typable(stimulus.text_before + stimulus.text_after)
+            if not (self._is_near(stimulus.text_before) and self._is_near(stimulus.text_after)):
+                raise BcityperError("That flash belongs to quite another text. Call set_text with it first.")
             self._posterior.span(stimulus)  # makes its node now, since that moves the others
             self._inquiry.add(stimulus)
         if stimulus != (due := self._inquiry.pending[0]):
@@ -147,7 +150,7 @@ class Speller:
             return
         self._close_inquiry()
         self._commands, self._last_selection = Commands(self.protocol.commands), None
-        if keep_evidence and self.protocol.keep_evidence and text:
+        if keep_evidence and self.protocol.keep_evidence and text and self._is_near(text):
             self._posterior.offer(self._commands.priors(text))
         else:
             self._start_afresh(text)
@@ -178,6 +181,10 @@ class Speller:
         if not self._inquiry.stimuli:
             self._policy.prepare(self._posterior, self._inquiry)
 
+    def _is_near(self, text: str) -> bool:
+        shared = max(0, len(text) - NEAR, len(self.text) - NEAR)
+        return text[:shared] == self.text[:shared]
+
     def _close_inquiry(self) -> Inquiry:
         if waiting := len(self._inquiry.pending):
             raise BcityperError(
@@ -195,9 +202,7 @@ class Speller:
         self._last_selection = selection = self._commands.carry_out(chosen)
         text = selection.text_after
         if selection.command:  # whoever watched for it ignored their text, so that evidence misleads
-            self._start_afresh(
-                text, rejected=selection.text_before if selection.command == DELETE_WORD else ""
-            )
+            self._start_afresh(text, selection.text_before if selection.command == DELETE_WORD else "")
         elif self.protocol.keep_evidence:
             self._posterior.offer(self._commands.priors(text))
         else:
@@ -211,7 +216,7 @@ class Speller:
         away = AWAY_AT_START if self.protocol.keep_evidence else 0.0
         self._posterior = Posterior(self._prior, text, self.protocol.backspace_prior, away)
         if not text.startswith(rejected):
-            self._posterior.scale(self._posterior.tree.node(rejected), REJECTED)
+            self._posterior.scale(self._posterior.tree.node(rejected[: len(text) + NEAR]), REJECTED)
         self._posterior.offer(self._commands.priors(text))
         self._hindsight.drop_open()
 

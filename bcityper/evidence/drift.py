@@ -47,7 +47,7 @@ class DriftTracker:
         anchor = min(old.count.item(), CALIBRATION_TARGETS)
         average = (anchor * old.average + response_sum) / (anchor + targets)
         new = replace(old, baseline=old.baseline + shift, average=average, count=np.array(anchor + targets))
-        # Only the direction adapts. Non-targets then score as at calibration, so the ratios' scale stays true.
+        # Only the direction adapts. Non-targets then score as at calibration, so their ratios stay true.
         growth = np.linalg.norm(new.response()) / np.linalg.norm(old.response())
         return replace(new, average=average / growth)
 

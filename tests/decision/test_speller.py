@@ -180,6 +180,14 @@ def test_another_speller_can_follow_recorded_flashes():
     assert replayed.text == recorded.text != ""
 
 
+def test_a_far_off_recorded_text_is_taken_as_given():
+    speller, text = Speller("copy", STRONG), "zq" * 5000
+    with pytest.raises(BcityperError, match="set_text"):
+        speller.observe(Stimulus.adding(text, "a"), 1.0)
+    speller.set_text(text, keep_evidence=True)
+    type_phrase(speller, text + "a", most=10)
+
+
 def test_advice_changes_the_prior_of_the_next_word():
     speller = Speller(COPY.changed(language_model="llm"), text="i like ")
     assert speller.wanted_advice()[0] == "i like "

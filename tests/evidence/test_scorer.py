@@ -136,8 +136,8 @@ def test_settled_labels_follow_drift_and_replay_exactly(model):
 def test_a_weak_typists_ratios_do_not_creep_while_they_look_away():
     weak = train(synthetic_recording(auc=0.78, inquiries=60))
     away = synthetic_recording(auc=0.78, inquiries=200, seed=1, faults=["away@0"])
-    followed, frozen = weak.score(away)[-1000:], weak.score(away, adapt=False)[-1000:]
-    assert followed.mean() == pytest.approx(frozen.mean(), abs=0.12)
+    # Honest likelihood ratios average 1 over non-targets.
+    assert np.exp(weak.score(away)[-1000:]).mean() == pytest.approx(1, abs=0.15)
 
 
 def test_labels_for_unknown_flashes_change_nothing(model, later, ratios):
