@@ -16,7 +16,7 @@ EXPANSIONS_PER_FLASH = 3  # each asks the language model, and a flash must be ch
 EXPANSIONS_PER_PAUSE = 100
 
 TARGET_PRICE = 0.8  # a target dulls the next, so a flash's worth falls with its chance of being one
-TARGET_SHARE = 0.22  # the most of an inquiry's flashes that may be expected to be targets
+TARGET_SHARE = 0.16  # expected, at most; a typist who outdoes their calibration gets a few points more
 JITTER = 0.08  # on the log of a flash's worth, so that the order is hard to predict
 
 # An inquiry ends early when the text is probably wrong, the message probably over, or stimuli too short.
