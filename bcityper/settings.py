@@ -1,5 +1,6 @@
 """Settings as validated values, read from built-in or users' YAML files that may extend one another."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -46,9 +47,13 @@ class Settings(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             where = ".".join(str(part) for part in first["loc"])
-            reason = first["msg"].removeprefix("Value error, ")
+            reason = (
+                first["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list, like [a, b]")
+            )
             if isinstance(first["input"], str | int | float):
                 reason += f" (got {first['input']!r:.60})"
+            elif first["input"] is None:
+                reason += " (got nothing)"
             raise BcityperError(f"{origin}: {where + ': ' if where else ''}{reason}") from error
 
     def changed(self, **changes: Any) -> Self:
@@ -83,14 +88,24 @@ def load_settings(kind: type[S], name: str | Path, folder: str) -> S:
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    """The mapping in a YAML file, refusing what could exhaust time or memory."""
+    """The mapping in a YAML file, with its values as text. It refuses what could exhaust time or memory."""
     with path.open("rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise BcityperError(f"{path} is over {MAX_FILE_BYTES:,} bytes, too large for a settings file.")
     try:
-        _check_shape(content, path)
-        values = yaml.load(content, _UniqueKeyLoader)
+        # Lines pasted from a web page can be indented with no-break spaces, which YAML takes for letters.
+        text = content.decode(json.detect_encoding(content)).replace("\xa0", " ")
+        _check_shape(text, path)
+        values = yaml.load(text, _TextLoader)
+    except UnicodeDecodeError as error:
+        raise BcityperError(f"{path} is not text in UTF-8. Save it with the encoding UTF-8.") from error
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise BcityperError(
+            f"{path}{line} is not valid YAML: {error.problem}.\n"
+            "Write 'key: value', indent with spaces, and put a Windows path in single quotes."
+        ) from error
     except (yaml.YAMLError, ValueError) as error:
         raise BcityperError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(values, dict):
@@ -98,7 +113,9 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return values
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
+class _TextLoader(yaml.SafeLoader):
+    """Leaves types to the settings. By YAML's own rules, the word "no" is false and 010 is eight."""
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
@@ -108,9 +125,13 @@ class _UniqueKeyLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def _check_shape(content: bytes, path: Path) -> None:
+for _kind in ("bool", "int", "float", "timestamp"):
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value.lower())
+
+
+def _check_shape(text: str, path: Path) -> None:
     depth = 0
-    for event in yaml.parse(content, yaml.SafeLoader):
+    for event in yaml.parse(text, yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
             raise BcityperError(f"{path} is nested more than {MAX_NESTING} deep.")

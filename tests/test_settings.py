@@ -31,12 +31,22 @@ def test_a_file_changes_only_what_it_names(tmp_path):
         CLEAN.replace("0.9", "0,9"),
         CLEAN.upper(),
         CLEAN.replace("\n", "\r\n\r\n"),
+        CLEAN.replace(" ", "\xa0"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, written):
     assert protocol_from(tmp_path, written) == protocol_from(tmp_path, CLEAN)
+
+
+def test_values_mean_what_they_say_whatever_yaml_would_make_of_them(tmp_path):
+    (tmp_path / "own.yaml").write_text(
+        "inquiries: 040\nwords: [yes, no, on, 12]\nrepeats: no\nmin_inquiries:"
+    )
+    own = load_calibration(tmp_path / "own.yaml")
+    assert (own.inquiries, own.repeats, own.min_inquiries) == (40, False, None)
+    assert own.words == ("yes", "no", "on", "12")
 
 
 @pytest.mark.parametrize(
@@ -46,6 +56,12 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, written):
         ("stopping: {rule: margine}", "Did you mean 'margin'"),
         ("stopping: {threshold: 85}", "less than 1"),
         ("max_ratio: 1,000", "1,000"),
+        ("pace: {flash_s: yes}", "valid number.*'yes'"),
+        ("query:", "query.*got nothing"),
+        ("quick_phrases: water", "a list"),
+        ("stopping:\n\trule: margin", r"line 2.*\n.*indent with spaces"),
+        ('language_model: "C:\\Users\\Ann"', r"line 1.*\n.*Windows path"),
+        ("# Zoë\nextends: copy".encode("cp1252"), "UTF-8"),
         ("extends: own.yaml", "circle"),
         ("extends:", "'extends' is empty"),
         ("extends: papr", "Did you mean 'paper'"),

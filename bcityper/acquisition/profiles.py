@@ -4,7 +4,6 @@ import re
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from pydantic import Field, field_validator
 
@@ -58,11 +57,6 @@ class Profile(Settings):
     scale: float = Field(1.0, gt=0)  # units in one step of the stream's numbers
     lasting_source_id: bool = False  # the source_id names the device, so another one is another headset
     note: str = ""
-
-    @field_validator("rename", mode="before")
-    @classmethod
-    def _columns_as_text(cls, rename: Any) -> Any:
-        return {str(key): site for key, site in rename.items()} if isinstance(rename, dict) else rename
 
     @field_validator("unit")
     @classmethod
