@@ -1,9 +1,14 @@
 """Writing files that only their owner can read, and that a crash cannot leave half written."""
 
 import os
-import tempfile
+import secrets
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
+
+REPLACE_TRIES = 10
+REPLACE_PAUSE_S = 0.05
 
 
 def private_folder(path: Path) -> Path:
@@ -17,17 +22,36 @@ def private_folder(path: Path) -> Path:
 
 def write_private(path: Path, content: bytes) -> None:
     """Put `content` at `path` in one step."""
-    descriptor, temporary = tempfile.mkstemp(dir=private_folder(path.parent), prefix=".")
+    draft = draft_beside(path)
+    private_folder(path.parent)
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with open(draft, "xb", opener=_for_the_owner) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        Path(temporary).replace(path)
+        _replace(draft, path)
     finally:
-        Path(temporary).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+def draft_beside(path: Path) -> Path:
+    """A new hidden name. On Windows, tempfile never gives up on a folder that it may not write to."""
+    return path.parent / f".{secrets.token_hex(8)}"
 
 
 def open_to_append(path: Path) -> BinaryIO:
     """Unbuffered, so that a failed write says exactly how much reached the file."""
-    return open(path, "ab", buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600))
+    return open(path, "ab", buffering=0, opener=_for_the_owner)
+
+
+def _for_the_owner(name: str, flags: int) -> int:
+    return os.open(name, flags, 0o600)
+
+
+def _replace(draft: Path, path: Path) -> Path:
+    """Windows refuses while a reader or a virus scanner has either file open."""
+    for _ in range(REPLACE_TRIES - 1):
+        with suppress(PermissionError):
+            return draft.replace(path)
+        time.sleep(REPLACE_PAUSE_S)
+    return draft.replace(path)

@@ -1,10 +1,11 @@
 """Write a recording in a standard format. Nothing is overwritten, and nothing is left half written."""
 
-import tempfile
+import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bcityper.errors import BcityperError, suggest
+from bcityper.files import draft_beside, private_folder
 from bcityper.recording import Recording
 from bcityper.recordings.anonymising import ANONYMOUS, anonymised
 from bcityper.recordings.bids_reading import DESCRIPTION_FILE
@@ -40,8 +41,9 @@ def export_recording(
         write_bids(_marked(recording), destination, subject)
         return recording
     destination.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".export-", dir=destination.parent) as scratch:
-        draft = Path(scratch, destination.name)
+    scratch = private_folder(draft_beside(destination))
+    try:
+        draft = scratch / destination.name
         if file_format == "csv":
             write_tables(recording, log, draft)
         elif file_format == "bids":
@@ -50,7 +52,9 @@ def export_recording(
             write_edf(_marked(recording), draft)
         else:
             _write_fif(_marked(recording), draft, anonymise)
-        _publish(Path(scratch), destination)
+        _publish(scratch, destination)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
     return recording
 
 
