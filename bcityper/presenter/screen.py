@@ -1,6 +1,7 @@
 """The PsychoPy window itself: it shows sprites, flips, and hears keys."""
 
 import os
+import platform
 import sys
 from collections.abc import Callable, Sequence
 from tempfile import TemporaryDirectory
@@ -47,6 +48,9 @@ class PsychopyScreen:
                 "It needs a desktop with OpenGL 2 (on Debian: apt install libgl1 libglu1-mesa). "
                 "Or add --headless."
             ) from error
+        if sys.platform == "darwin" and int(platform.mac_ver()[0].partition(".")[0]) < 14:
+            # Each flip would wait for ever on a display link, which PsychoPy cannot make before macOS 14.
+            vars(self._window.backend).pop("refreshEventHandlerMacOS", None)
         width, height = self._window.frameBufferSize
         self.size_px = (int(width), int(height))
         self.monitor_px = (monitor.width, monitor.height)
@@ -91,7 +95,13 @@ class PsychopyScreen:
         from pyglet.window import key
 
         meanings: dict[int, Key] = {key.ESCAPE: "escape", key.SPACE: "space", key.P: "pause"}
-        self._keys.append(meanings.get(symbol, "switch"))
+        # A carer who goes to another window, by Alt+Tab or the like, must not undo a selection.
+        system_keys = (key.LALT, key.RALT, key.LOPTION, key.ROPTION, key.LCOMMAND, key.RCOMMAND)
+        is_shortcut = modifiers & (key.MOD_ALT | key.MOD_OPTION | key.MOD_COMMAND | key.MOD_WINDOWS)
+        if symbol in meanings:
+            self._keys.append(meanings[symbol])
+        elif not is_shortcut and symbol not in (*system_keys, key.LWINDOWS, key.RWINDOWS):
+            self._keys.append("switch")
 
 
 def _texture(sprite: Sprite) -> Any:

@@ -54,7 +54,8 @@ def main():
 
     seen["textures"] = sum(gl.glIsTexture(name) for name in range(2000))
 
-    subprocess.run(["xdotool", "key", "space", "p", "x", "Return", "Escape"], check=True)
+    leaving = ["alt+Tab", "Super_L"]  # for another window, so not the switch
+    subprocess.run(["xdotool", "key", "space", "p", "x", *leaving, "Return", "Escape"], check=True)
     seen["keys"] = keys_until_escape(presenter)
     screen._window.winHandle.dispatch_event("on_close")  # Xvfb has no window manager, so no close button
     seen["keys_on_close"] = keys_until_escape(presenter)
