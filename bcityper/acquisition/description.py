@@ -22,6 +22,7 @@ class Description:
     types: tuple[str, ...] = ()
     manufacturer: str = ""
     serial_number: str = ""
+    reference: str = ""
     source_id: str = ""
     host: str = ""
     numeric: bool = True
@@ -48,6 +49,7 @@ class Description:
             types=tuple(_child(one, "type") for one in channels),
             manufacturer=_child(desc, "manufacturer") or _child(acquisition, "manufacturer"),
             serial_number=_child(acquisition, "serial_number"),
+            reference=_child(desc.child("reference"), "label"),
             source_id=_printable(info.source_id()),
             host=_printable(info.hostname()),
             numeric=info.channel_format() != load_lsl().cf_string,
@@ -68,6 +70,7 @@ class Description:
         info = pylsl.StreamInfo(self.name, self.type, self.channels, self.rate_hz, kind, self.source_id)
         info.desc().append_child_value("manufacturer", self.manufacturer)
         info.desc().append_child("acquisition").append_child_value("serial_number", self.serial_number)
+        info.desc().append_child("reference").append_child_value("label", self.reference)
         if self.labels:
             info.set_channel_labels(list(self.labels))
         if self.units:

@@ -24,15 +24,14 @@ BUFFER_SAMPLES = 18_000  # a minute of a DSI-24
 class LslSource:
     """A Source. `sink` gets every chunk, in the receiving thread, and must not block.
 
-    `read` is for those who only watch. If they fall behind, the oldest chunks make way, and
-    `dropped_samples` counts them; the sink has had them all the same.
+    `read` is for those who only watch. If they fall behind, the oldest chunks make way; the sink has had
+    them all the same.
     """
 
     def __init__(
         self, found: Found, clock: Clock, sink: Callable[[Chunk], None] = lambda chunk: None
     ) -> None:
         self.layout = found.layout
-        self.dropped_samples = 0
         self.arrival_time: Callable[[], float] = clock.now  # a sender in lockstep knows better
         self._found = found
         self._clock = clock
@@ -128,9 +127,7 @@ class LslSource:
             self._unread.append(chunk)
             self._unread_samples += len(chunk.samples)
             while self._unread_samples > BUFFER_SAMPLES:
-                dropped = len(self._unread.popleft().samples)
-                self._unread_samples -= dropped
-                self.dropped_samples += dropped
+                self._unread_samples -= len(self._unread.popleft().samples)
             self._received_samples += len(chunk.samples)
             self._changed.notify_all()
 

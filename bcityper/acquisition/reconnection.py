@@ -36,7 +36,7 @@ def _is_same_device(stream: Stream, lost: Found) -> bool:
     new, old = stream.description, lost.description
     needs_id = lost.has_twin or choose_profile(old, lost.profile)[1].lasting_source_id
     same_make = (new.manufacturer, new.serial_number) == (old.manufacturer, old.serial_number)
-    return same_make and (new.source_id == old.source_id or not needs_id)
+    return same_make and new.reference == old.reference and (new.source_id == old.source_id or not needs_id)
 
 
 def _columns_in(stream: Stream, lost: Found) -> list[int] | None:

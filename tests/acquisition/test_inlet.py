@@ -27,15 +27,15 @@ def test_samples_and_raw_stamps_reach_both_the_sink_and_the_reader(outlets, dsi)
     assert np.concatenate([chunk.stamps_s for chunk in chunks]).tolist() == [1.7e9, 5.0]
 
 
-def test_a_reader_that_falls_behind_is_told_and_the_sink_misses_nothing():
+def test_a_reader_that_falls_behind_gets_the_newest_and_the_sink_misses_nothing():
     clock, chunks = AcceleratedClock(), []
     with open_synthetic(clock, chunks.append) as (_, source):
         clock.wait_until(clock.now() + 100)
         unread = joined(source.read())
         assert source.problem() is None
     assert len(joined(chunks)) == 30_001
-    assert len(unread) <= BUFFER_SAMPLES
-    assert np.array_equal(unread, joined(chunks)[source.dropped_samples :])
+    assert BUFFER_SAMPLES - 300 < len(unread) <= BUFFER_SAMPLES
+    assert np.array_equal(unread, joined(chunks)[-len(unread) :])
 
 
 @pytest.mark.parametrize("fault", ["dropout@2+3", "relaunch@2+3"])
@@ -95,7 +95,9 @@ class TestOnlyTheSameHeadsetIsTakenUpAgain:
 
         return lose
 
-    def test_not_a_simulation_nor_another_name_rate_or_montage(self, outlets, dsi, lose, eventually):
+    def test_not_a_simulation_nor_another_name_rate_montage_or_reference(
+        self, outlets, dsi, lose, eventually
+    ):
         outlets.open("ours", dsi("Cz Pz"))
         search = lose()
         outlets.open(1, dsi("Cz Pz", manufacturer="bcityper synthetic"))
@@ -103,6 +105,7 @@ class TestOnlyTheSameHeadsetIsTakenUpAgain:
         outlets.open(3, dsi("Cz Pz", rate_hz=600))
         outlets.open(4, dsi("Cz Oz"))
         outlets.open(5, dsi("Cz Pz", serial_number="2"))
+        outlets.open(6, dsi("Cz Pz", reference="Fz"))
         assert search() is None
         outlets.open("back", dsi("Oz Pz Cz", source_id="second"))
         assert eventually(search)[1] == [2, 1]
