@@ -23,23 +23,23 @@ STAMPINGS = pytest.mark.parametrize("stamping", [[], OLD_BRIDGE, NEW_BRIDGE], id
 class Outcome:
     """Five flashes a second, placed as a session would. Each sample's value is its true number."""
 
-    def __init__(self, faults, seconds=30, step_s=0.03, change=lambda chunk: chunk):
+    def __init__(self, faults, seconds=30, step_s=0.03, change=lambda chunk: chunk, window=WINDOW):
         bridge, timeline = Bridge(0.0, faults=faults), Timeline(300)
-        waiting = deque(np.arange(1, seconds - 2, 0.2007).tolist())
+        waiting = deque(np.arange(1, seconds - 1.5 - window / 300, 0.2007).tolist())
         self.sent, self.passed, self.restarts, self.errors, self.lost = [], [], [], [], []
         for now_s in np.arange(step_s, seconds, step_s).tolist():
             if not (chunk := bridge.due(now_s)):
                 continue
             self.sent += bridge.last_numbers.tolist()
             self._keep(timeline.add(change(replace(chunk, samples=bridge.last_numbers[:, None]))))
-            while waiting and (place := timeline.locate(waiting[0], 0, WINDOW)) is not Unplaced.PENDING:
+            while waiting and (place := timeline.locate(waiting[0], 0, window)) is not Unplaced.PENDING:
                 onset_s = waiting.popleft()
                 if place is Unplaced.LOST:
                     self.lost.append(onset_s)
                 else:  # both ends, so that a window across a gap shows
                     true = round(onset_s * bridge.true_rate_hz)
                     self.errors.append(self.passed[place] - true)
-                    self.errors.append(self.passed[place + WINDOW - 1] - (true + WINDOW - 1))
+                    self.errors.append(self.passed[place + window - 1] - (true + window - 1))
         self._keep(timeline.flush())
         assert not waiting
         assert self.passed == self.sent
@@ -65,6 +65,12 @@ def chunk_of(stamps_s, arrived_s=None):
 def test_stamps_in_bursts_give_epochs_within_one_sample(stamping):
     outcome = Outcome([stamping, "jitter:0.003"])
     assert (outcome.lost, outcome.restarts) == ([], [0])
+    assert outcome.worst <= 1
+
+
+def test_the_longest_window_is_whole_under_heavy_jitter():
+    outcome = Outcome(["bursts:12", "jitter:0.01"], window=4 * 300)
+    assert outcome.lost_only_between(0, 2)
     assert outcome.worst <= 1
 
 
