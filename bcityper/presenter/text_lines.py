@@ -1,6 +1,6 @@
 """The phrase to copy, and the typed text lined up beneath it."""
 
-from itertools import takewhile
+from os.path import commonprefix
 
 from bcityper.presenter.appearance import Appearance
 from bcityper.presenter.lettering import Font, Sprite, Typeface, box_sprite, fitting, text_sprite
@@ -44,7 +44,7 @@ class TextLines:
 
     def _visible(self, phrase: str, text: str, font: Font) -> tuple[str, str, str]:
         """What fits of the phrase, the right text and the wrong text, scrolled together to the cursor."""
-        right = _agreeing(phrase, text) if phrase else len(text)
+        right = len(commonprefix([phrase.lower(), text.lower()])) if phrase else len(text)
         phrase_runs_on = fitting(phrase, font, self._width) < len(phrase)
         room_px = (0.7 if phrase_runs_on else 0.95) * self._width
         if hidden := len(text) - fitting(text[::-1], font, room_px):
@@ -53,9 +53,3 @@ class TextLines:
         if (count := fitting(phrase, font, self._width)) < len(phrase):
             phrase = phrase[: count - 2] + "…"
         return phrase, text[:right], text[right:]
-
-
-def _agreeing(phrase: str, text: str) -> int:
-    """How many characters they begin with in common."""
-    pairs = zip(phrase, text, strict=False)
-    return len(list(takewhile(lambda pair: pair[0].lower() == pair[1].lower(), pairs)))

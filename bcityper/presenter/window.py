@@ -9,9 +9,7 @@ from bcityper.presenter.appearance import Appearance
 from bcityper.presenter.painter import Painter
 from bcityper.presenter.refresh import Refresh, ScreenSetup
 from bcityper.presenter.scene import LEAD_S, Key, Scene, Shown
-from bcityper.presenter.screen import PsychopyScreen, Screen, has_screen
-
-__all__ = ["WindowPresenter", "has_screen"]
+from bcityper.presenter.screen import PsychopyScreen, Screen
 
 NOMINAL_FRAME_S = 1 / 60  # the unit of lateness on a screen with no steady rate
 OVERSLEEP_S = 0.002

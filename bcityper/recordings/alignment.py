@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bcityper.acquisition.profiles import RATE_LIMITS_HZ
+from bcityper.acquisition.description import RATE_LIMITS_HZ
 from bcityper.acquisition.source import Chunk
 from bcityper.acquisition.timeline import Timeline, Unplaced
 from bcityper.errors import BcityperError

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bcityper.presenter.window import has_screen
+from bcityper.presenter.screen import has_screen
 
 
 def python(*arguments, **environment):
