@@ -5,24 +5,24 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
-from bcityper.decision.stimulus import DELETE_LABEL, SPACE_LABEL, Stimulus
+from bcityper.decision.stimulus import DELETE_LABEL, SPACE_LABEL
 from bcityper.errors import BcityperError
 from bcityper.language.symbols import normalise_phrase
 from bcityper.presenter.scene import Kind, Scene
 from bcityper.session.format import Outcome, Task
 from bcityper.session.rig import Rig
 from bcityper.session.run import Stopped
-from bcityper.session.typing import Typing
+from bcityper.session.typing import INSTRUCTION, Typing
 from bcityper.session.typing_setup import TypingSetup
 
-INSTRUCTION = "Watch for whatever continues your text."
 LIMIT_S_PER_CHARACTER = 180.0
 MAX_CHARACTERS = 20_000
 
 PRACTICE_LESSON = (
     "Letters and words will flash in the middle.\nKeep your eyes there, and blink in the pauses.",
     "Whenever something continues your text, count it silently.\nA letter counts, and so does a word.",
-    f"_ is a space. If the text has a mistake, watch for {DELETE_LABEL} to delete it.",
+    "A word is shown from its start, even if you have typed some of it.\nTHE and THERE_ both continue TH.",
+    f"{SPACE_LABEL} is a space. If the text is wrong, watch for {DELETE_LABEL} to delete.",
 )
 
 
@@ -67,6 +67,7 @@ class Copied:
 
 def copy(setup: TypingSetup, task: CopyTask) -> Copied:
     name: Task = "practice" if task.guided else "copy"
+    setup.protocol.require_typable(task.phrase)  # a resumed one may come from another protocol
     with setup.open(name, task.text, phrase=task.phrase, continues=task.continues) as typing:
         copier = _Copier(typing, task)
         try:
@@ -89,9 +90,7 @@ class _Copier:
     def run(self) -> Outcome:
         typing, task = self._typing, self._task
         typing.wish_for(task.phrase + " ")
-        typing.begin(INSTRUCTION)
-        for lesson in PRACTICE_LESSON if task.guided else ():
-            typing.run.tell(lesson, 7.0)
+        typing.begin(PRACTICE_LESSON if task.guided else ())
         while not typing.speller.text.startswith(task.phrase):
             if typing.seconds > self._limit_s:
                 return "out of time"
@@ -126,8 +125,9 @@ class _Copier:
 
     def _next_label(self) -> str:
         text, phrase = self._typing.speller.text, self._task.phrase
-        return Stimulus.adding(text, phrase[len(text)]).label if phrase.startswith(text) else DELETE_LABEL
+        return self._typing.label(text, phrase[: len(text) + 1] if phrase.startswith(text) else text[:-1])
 
     def _scene(self, kind: Kind = "blank", centre: str = "") -> Scene:
         text, phrase = self._typing.speller.text, self._task.phrase
-        return Scene(kind, centre, phrase, text, progress=len(commonprefix([text, phrase])) / len(phrase))
+        progress = len(commonprefix([text, phrase])) / len(phrase)
+        return Scene(kind, centre, phrase, text, progress, hint=INSTRUCTION if self._task.guided else "")

@@ -1,4 +1,4 @@
-"""A change of the text, written as the flashes write it."""
+"""A change of the text, in the signs that flashes use."""
 
 from os.path import commonprefix
 

@@ -14,7 +14,6 @@ from bcityper.language.symbols import capitalise, typable
 from bcityper.presenter.scene import Scene
 from bcityper.presenter.speech import Voice
 from bcityper.session.calibrating import calibrate
-from bcityper.session.copying import INSTRUCTION
 from bcityper.session.decline import Decline
 from bcityper.session.run import Run, Stopped
 from bcityper.session.typing import Typing
@@ -111,7 +110,7 @@ class _Talker:
             return []
 
     def _type(self, typing: Typing) -> _Ending:
-        typing.begin(INSTRUCTION)
+        typing.begin()
         while not self._is_over():
             if self._accepts_recalibration(typing, self._step(typing)):
                 return "decline"

@@ -1,11 +1,13 @@
 """The loop of a typing session, shared by copy typing, practice and free typing."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from bcityper.decision.stimulus import SPEAK, Selection, Stimulus
+from bcityper.decision.informative import LEAST_REACH
+from bcityper.decision.stimulus import DELETE_LABEL, SPEAK, Selection, Stimulus
 from bcityper.presenter.scene import Scene
 from bcityper.session.controller import Controller, Flash
 from bcityper.session.decoder import Decision, Decoder, Scoring
@@ -18,6 +20,9 @@ from bcityper.session.run import Run
 
 if TYPE_CHECKING:
     from bcityper.language.advisor import Advisor
+
+INSTRUCTION = f"Watch for whatever continues your text, or for {DELETE_LABEL} if the text is wrong."
+LESSON_S = 7.0
 
 
 class Typing:
@@ -54,8 +59,10 @@ class Typing:
             "flashes": self.flashes,
         }
 
-    def begin(self, instruction: str) -> None:
-        self.run.begin(instruction)
+    def begin(self, lessons: Iterable[str] = ()) -> None:
+        self.run.begin(INSTRUCTION)
+        for lesson in lessons:
+            self.run.tell(lesson, LESSON_S)
         self._start_s = self.run.rig.clock.now()
 
     def wish_for(self, message: str, command: str | None = None) -> None:
@@ -88,12 +95,15 @@ class Typing:
 
     def show_result(self, selection: Selection, scene: Scene) -> None:
         """`scene` holds the text as it now is."""
-        feedback = replace(
-            scene,
-            kind="feedback",
-            centre=edit_label(selection.text_before, selection.text_after, selection.command),
-        )
-        self.run.show(feedback, self.speller.protocol.pace.feedback_s)
+        label = self.label(selection.text_before, selection.text_after, selection.command)
+        self.run.show(replace(scene, kind="feedback", centre=label), self.speller.protocol.pace.feedback_s)
+
+    def label(self, before: str, after: str, command: str | None = None) -> str:
+        """A change of the text as this protocol would flash it: from the start of its word, given room."""
+        protocol, word = self.speller.protocol, before.rpartition(" ")[2]
+        has_room = protocol.query == "informative" and len(word) + LEAST_REACH <= protocol.reach
+        is_addition = not command and after.startswith(before)
+        return word * (has_room and is_addition) + edit_label(before, after, command)
 
     def set_text(self, text: str) -> None:
         self.decoder.set_text(text)

@@ -58,6 +58,19 @@ def test_practice_gives_a_lesson_and_says_what_to_watch_for(calibrated):
     carer = Carer()
     assert copied(calibrated, PRACTICE, carer=carer).summary["correct"]
     assert carer.times_s("message", "count it") < carer.times_s("prompt", "h") < carer.times_s("flash")
+    assert all("or for < if" in scene.hint for _, scene in carer.scenes if scene.kind == "flash")
+
+
+@pytest.mark.parametrize(("protocol", "hint"), [("copy", "the"), ("paper", "e")])
+def test_hints_and_results_start_where_the_flashes_do(calibrated, protocol, hint):
+    carer = Carer(react=lambda scene: "escape" if scene.kind == "feedback" else None)
+    copied(calibrated, CopyTask("hi there", "hi th", guided=True), protocol, carer)
+    prompt, *flashes, result = [
+        s.centre for _, s in carer.scenes if s.kind in ("prompt", "flash", "feedback")
+    ]
+    assert prompt == hint
+    assert any(flash.startswith(hint) for flash in flashes)
+    assert result.startswith(hint)
 
 
 @pytest.mark.parametrize("fault", ["dropout@5+6", "relaunch@5+6"])
