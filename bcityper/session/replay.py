@@ -1,7 +1,8 @@
 """Decodes a typing session again, as it ran or with other settings, and compares selection by selection."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,19 @@ from bcityper.decision.protocol import TypingProtocol, load_protocol
 from bcityper.decision.stimulus import SPEAK
 from bcityper.errors import BcityperError
 from bcityper.evidence.model import Model
+from bcityper.language.advice import Advice
 from bcityper.recordings.typing_log import LoggedInquiry, TypingLog
 from bcityper.session.decoder import Decoder
 from bcityper.session.edits import edit_label
 from bcityper.session.exact_replay import repeat
+from bcityper.session.format import Advised, Decided
 from bcityper.session.reading import read_recording, read_typing_log, session_log
 from bcityper.session.stored import StoredSession, is_session
+
+NO_ADVICE = (
+    "Replay does not run the large language model, and this session holds no advice from it. "
+    "Choose another language model."
+)
 
 
 @dataclass(frozen=True)
@@ -83,6 +91,14 @@ class Replay:
         )
 
 
+@dataclass(frozen=True)
+class _Aids:
+    """What an inquiry had besides its flashes."""
+
+    advice: tuple[Advice, ...] = ()
+    by_switch: bool = False
+
+
 def replay(
     path: Path, model: Model | None = None, protocol: str | Path | None = None, **changes: Any
 ) -> Replay:
@@ -97,6 +113,8 @@ def replay(
         )
     as_recorded = TypingProtocol.checked(header.protocol, str(path))
     chosen = (load_protocol(protocol) if protocol else as_recorded).changed(**changes)
+    if _is_advised(chosen) and not _is_advised(as_recorded):
+        raise BcityperError(NO_ADVICE)
 
     if model is None:
         model, log = session.model(), session_log(session)
@@ -112,12 +130,29 @@ def replay(
     else:
         log = _scored_offline(path, model)
     decoder = Decoder(chosen, model, log.initial_text, header.seed, session.vocabulary())
-    return _compared(log, decoder, header.layout is not None, header.simulated)
+    aids = _aids(session, with_advice=_is_advised(chosen))
+    return _compared(log, decoder, header.layout is not None, header.simulated, aids)
+
+
+def _is_advised(protocol: TypingProtocol) -> bool:
+    return protocol.language_model.lower() == "llm"
+
+
+def _aids(session: StoredSession, with_advice: bool) -> Iterator[_Aids]:
+    advice: list[Advice] = []
+    for event in session.events():
+        if isinstance(event, Advised) and with_advice:
+            advice.append(event.advice)
+        elif isinstance(event, Decided):
+            yield _Aids(tuple(advice), event.by_switch)
+            advice = []
 
 
 def _replay_foreign(path: Path, model: Model | None, protocol: TypingProtocol) -> Replay:
     if not path.exists():
         raise BcityperError(f"{path} does not exist. `bcityper sessions` lists what is stored.")
+    if _is_advised(protocol):
+        raise BcityperError(NO_ADVICE)
     log = _scored_offline(path, model) if model else _typing_log(path)
     if any(len(inquiry.ratios) != len(inquiry.stimuli) for inquiry in log.inquiries):
         raise BcityperError(f"{path} does not hold its own evidence. Give a model to score it with: --model.")
@@ -148,9 +183,14 @@ def _rescored(log: TypingLog, ratios: list[list[float]]) -> TypingLog:
     return replace(log, inquiries=tuple(inquiries))
 
 
-def _compared(log: TypingLog, decoder: Decoder, from_eeg: bool, simulated: bool) -> Replay:
+def _compared(
+    log: TypingLog, decoder: Decoder, from_eeg: bool, simulated: bool, aids: Iterable[_Aids] = ()
+) -> Replay:
+    in_turn = chain(aids, [_Aids()] * len(log.inquiries))
     comparisons = tuple(
-        Comparison(group[0].text_before, _recorded(group), _replayed(group, decoder))
+        Comparison(
+            group[0].text_before, _recorded(group), _replayed(group, [*islice(in_turn, len(group))], decoder)
+        )
         for group in _groups(log)
     )
     matches = all(each.recorded == each.replayed for each in comparisons)
@@ -171,12 +211,14 @@ def _recorded(group: Sequence[LoggedInquiry]) -> Choice | None:
     return _choice(last.text_before, last.text_after, last.command, len(group)) if last.is_selection else None
 
 
-def _replayed(group: Sequence[LoggedInquiry], decoder: Decoder) -> Choice | None:
+def _replayed(group: Sequence[LoggedInquiry], aids: Sequence[_Aids], decoder: Decoder) -> Choice | None:
     decoder.speller.set_text(group[0].text_before, keep_evidence=True)
-    for number, inquiry in enumerate(group, start=1):
+    for number, (inquiry, own) in enumerate(zip(group, aids, strict=True), start=1):
+        for advice in own.advice:
+            decoder.speller.advise(advice)
         for stimulus, ratio in zip(inquiry.stimuli, inquiry.ratios, strict=True):
             decoder.speller.observe(stimulus, ratio)
-        if selection := decoder.decide().selection:
+        if selection := decoder.decide(own.by_switch).selection:
             return _choice(selection.text_before, selection.text_after, selection.command, number)
     return None
 

@@ -98,6 +98,13 @@ def test_advice_is_recorded_so_that_replay_needs_no_large_model(calibrated):
     assert carer.scenes[-1][1].warning == "It has stopped."
     assert sum(isinstance(event, Advised) for event in StoredSession(result.session).events()) == 1
     assert replay(result.session).matches_recording
+    assert replay(result.session, rest_flash_s=0.5).matches_recording  # a setting that bears on nothing
+    assert not replay(result.session, language_model="default").matches_recording
+
+
+def test_a_large_model_that_was_never_asked_is_not_passed_off_as_replayed(typed):
+    with pytest.raises(BcityperError, match="no advice"):
+        replay(typed["copy"], language_model="llm")
 
 
 def test_a_calibration_has_nothing_to_replay(calibrated_once):
