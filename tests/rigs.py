@@ -39,6 +39,20 @@ class Carer:
         return [time_s for time_s, scene in self.scenes if scene.kind == kind and containing in scene.centre]
 
 
+class Listener:
+    """In the voice's place. tests/cli has the real one write a WAV."""
+
+    def __init__(self):
+        self.heard = []
+        self.say = self.heard.append
+
+    def alert(self):
+        self.heard.append("ALERT")
+
+    def problem(self):
+        return None
+
+
 @contextmanager
 def simulated_rig(data_dir, carer=None, **options):
     options = {"user": USER, "source": "synthetic", "accelerated": True, "auc": STRONG, "seed": 2} | options

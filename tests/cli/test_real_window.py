@@ -8,6 +8,7 @@ import time
 import numpy as np
 
 from bcityper.session.format import Flashed, Noted
+from bcityper.session.run import PAUSED
 from bcityper.session.store import User
 from bcityper.session.stored import StoredSession
 from tests.rigs import USER
@@ -65,13 +66,13 @@ def test_the_window_calibrates_pauses_types_and_escapes(program, display, calibr
     window = Window(program, display, calibrated, "calibrate", "--protocol", tmp_path / "brisk.yaml")
     window.wait_for(lambda: window.events(Flashed))
     window.press("space")
-    window.wait_for(lambda: any(note.what == "paused" for note in window.events(Noted)))
+    window.wait_for(lambda: any(note.detail == PAUSED for note in window.events(Noted)))
     time.sleep(0.5)
     window.press("p")
     assert window.result()["usable"]
-    paused_s, resumed_s = [note.at_s for note in window.events(Noted) if note.what in ("paused", "resumed")][
-        :2
-    ]
+    notes = window.events(Noted)  # on a busy machine, late EEG may have brought pauses of its own
+    paused_s = next(note.at_s for note in notes if note.detail == PAUSED)
+    resumed_s = next(note.at_s for note in notes if note.what == "resumed" and note.at_s > paused_s)
     onsets_s = np.array([flash.onset_s for flash in window.events(Flashed)])
     assert not ((onsets_s > paused_s) & (onsets_s < resumed_s)).any()
 

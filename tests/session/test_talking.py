@@ -1,3 +1,10 @@
+import json
+import os
+import subprocess
+import sys
+from itertools import takewhile
+from pathlib import Path
+
 import pytest
 
 from bcityper.acquisition.timeline import Timeline, Unplaced
@@ -7,27 +14,14 @@ from bcityper.session.decline import Decline
 from bcityper.session.decoder import Decoder, Scoring
 from bcityper.session.format import EVENTS_FILE, Decided, Flashed, Noted
 from bcityper.session.preferences import Preferences
+from bcityper.session.reading import read_typing_log
 from bcityper.session.replay import replay
 from bcityper.session.store import User
 from bcityper.session.stored import StoredSession
 from bcityper.session.talking import talk
 from bcityper.session.typing import Typing
 from bcityper.session.vocabulary import Vocabulary
-from tests.rigs import USER, Carer, simulated_typing
-
-
-class Listener:
-    """In the voice's place. tests/cli has the real one write a WAV."""
-
-    def __init__(self):
-        self.heard = []
-        self.say = self.heard.append
-
-    def alert(self):
-        self.heard.append("ALERT")
-
-    def problem(self):
-        return None
+from tests.rigs import USER, Carer, Listener, simulated_typing
 
 
 def talked(data_dir, script, carer=None, limit_s=900, voice=None, **options):
@@ -52,8 +46,18 @@ def test_messages_are_spoken_with_capitals_kept_learnt_and_replayed(calibrated):
     assert (replayed.typed, replayed.matches_recording) == ("i'm in room 4.\nyes", True)
 
 
+def flashes_for_the_name(data_dir):
+    """From "call " until the name stands, so that neither the first word nor [speak] counts."""
+    with simulated_typing(data_dir, "talk") as setup:
+        with setup.open("talk", "call "):
+            pass  # leaves the unfinished text that the next talk begins with
+        result = talk(setup, Listener(), ["call oyelaran"], limit_s=900)
+    inquiries = read_typing_log(result.sessions[0]).inquiries
+    return sum(len(each.stimuli) for each in takewhile(lambda e: "oyelaran" not in e.text_before, inquiries))
+
+
 def test_an_imported_name_takes_far_fewer_flashes(calibrated, tmp_path):
-    before = talked(calibrated, ["call oyelaran"])
+    before = flashes_for_the_name(calibrated)
     learnt = Vocabulary(User(calibrated, USER))
     learnt.erase()
     (tmp_path / "family.txt").write_text("Please call Oyelaran.\nWhere is Oyelaran?\n", encoding="utf-8")
@@ -61,13 +65,29 @@ def test_an_imported_name_takes_far_fewer_flashes(calibrated, tmp_path):
         2,
         0,
     )
-    after = talked(calibrated, ["call oyelaran"])
-    assert after.messages == ["Call Oyelaran"]
-    assert len(events(after.sessions[0], Flashed)) < len(events(before.sessions[0], Flashed)) / 2
+    assert 0 < flashes_for_the_name(calibrated) < before / 3
+    assert "Call Oyelaran" in (User(calibrated, USER).folder / "transcript.txt").read_text(encoding="utf-8")
 
     assert learnt.learnt_words() == {"oyelaran": 3}
     assert learnt.forget("OYELARAN") == 3
     assert "yelaran" not in "".join(learnt.texts())
+
+
+def test_a_conversation_in_the_real_window_with_a_slip_and_a_look_away(calibrated, display):
+    Vocabulary(User(calibrated, USER)).add("Where is Ana?")
+    ended = subprocess.run(
+        [sys.executable, "-m", "tests.session.talking_in_a_window", calibrated],
+        capture_output=True,
+        text=True,
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"DISPLAY": display},
+    )
+    assert ended.returncode == 0, ended.stderr
+    seen = json.loads(ended.stdout)
+    assert any(text.startswith("Can") for text, _ in seen["scenes"])
+    assert any("[wake]" in hint for _, hint in seen["scenes"])
+    assert seen["heard"] == ["Call Ana.", "I need 2."]
+    assert replay(Path(seen["session"])).matches_recording
 
 
 def test_unfinished_text_is_there_at_the_next_start(calibrated):
@@ -102,6 +122,7 @@ def test_a_key_undoes_only_for_a_typist_who_has_a_switch(calibrated, has_switch)
     assert undone == [""] * has_switch
     assert result.messages == ["Good night"]
     assert replay(result.sessions[0]).matches_recording
+    assert replay(result.sessions[0], rest_flash_s=0.5).matches_recording  # a setting that bears on nothing
 
 
 @pytest.mark.parametrize("declined", [False, True])
