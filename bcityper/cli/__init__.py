@@ -37,6 +37,8 @@ def _with_shared_flags(command: Callable[..., Result]) -> Callable[..., None]:
         stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
         context = Context(data_dir or user_data_path("bcityper", appauthor=False), stderr)
         with _errors_in_words(context, as_json, debug):
+            if context.data_dir.is_file():
+                raise BcityperError(f"{context.data_dir} is a file. Give --data-dir a folder.")
             for name, (kind, flags) in groups.items():
                 given = {flag: arguments.pop(flag) for flag in flags}
                 arguments[name] = kind(context.data_dir, **given) if kind is RigOptions else kind(**given)
@@ -90,21 +92,27 @@ def _errors_in_words(context: Context, as_json: bool, debug: bool) -> Iterator[N
     except Exception as error:
         if debug:
             raise
-        message = str(error)
-        if not isinstance(error, BcityperError | OSError):
-            message = (
-                f"{type(error).__name__}: {error}\nThis is a fault in bcityper. Report it, with --debug."
-            )
-        context.say(f"Error: {message}")
-        if as_json:
-            print(json.dumps({"error": message}))
+        _print_error(_in_words(error), as_json)
         raise typer.Exit(1) from None
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}. Check the path, its permissions and the disk."
+    if isinstance(error, BcityperError | OSError):
+        return str(error)
+    return f"{type(error).__name__}: {error}\nThis is a fault in bcityper. Report it, with --debug."
+
+
+def _print_error(message: str, as_json: bool) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    if as_json:
+        print(json.dumps({"error": message}))
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
         help="Type by EEG. Start with: bcityper demo",
-        no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -120,4 +128,13 @@ def build_app() -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # piped on Windows, it may lack the characters of a name
         sys.stdout.reconfigure(errors="replace")
-    build_app()(prog_name="bcityper")
+    try:
+        code = build_app()(None if sys.argv[1:] else ["--help"], prog_name="bcityper", standalone_mode=False)
+    except Exception as error:
+        # A mistake on the command line. Its class differs between releases of typer.
+        if not hasattr(error, "format_message"):
+            raise
+        command = getattr(getattr(error, "ctx", None), "command_path", "bcityper")
+        _print_error(f"{error.format_message()}\nSee `{command} --help`.", "--json" in sys.argv)
+        code = 2
+    sys.exit(code)

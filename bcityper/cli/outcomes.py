@@ -52,7 +52,7 @@ def calibration_result(calibrated: "Calibrated", simulated: bool) -> Result:
         "model": calibrated.model_path,
     }
     view = f"{banner(simulated)}{calibrated.verdict}\nSession: {calibrated.session}"
-    return Result(data, view, ok=calibrated.stopped or bool(data["usable"]))
+    return Result(data, view, ok=calibrated.stopped or calibrated.model_path is not None)
 
 
 def copy_result(copies: list["Copied"], simulated: bool) -> Result:

@@ -54,3 +54,5 @@ class TypingFlags:
             yield stack.enter_context(
                 open_typing(options, protocol, context.stderr, model_path=self.model, advisor=advisor)
             )
+        if advisor and advisor.problem:  # the warning on the screen has gone with the window
+            context.say(f"Warning: {advisor.problem}")

@@ -103,7 +103,7 @@ class _Calibration:
             return Calibrated(folder, self._done, False, str(error))
         run.writer.append(MODEL_FILE, model.to_bytes())
         run.conclude("finished", {"inquiries": self._done, "auc": model.auc, "usable": model.usable})
-        run.rig.monitor.update(auc=model.auc, verdict=model.verdict())
+        run.rig.monitor.update(auc=model.auc)
         return Calibrated(folder, self._done, False, model.verdict(), model, self._keep(model))
 
     def _collect(self, evidence: LiveEvidence) -> None:

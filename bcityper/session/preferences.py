@@ -8,7 +8,7 @@ import yaml
 from pydantic import Field, model_validator
 
 from bcityper.decision.protocol import TypingProtocol, load_protocol
-from bcityper.errors import BcityperError
+from bcityper.errors import BcityperError, suggest
 from bcityper.files import write_private
 from bcityper.presenter.appearance import Appearance
 from bcityper.session.calibration_plan import CalibrationProtocol, load_calibration
@@ -47,12 +47,17 @@ class Preferences(Settings):
             path, equals, value = assignment.partition("=")
             if not equals:
                 raise BcityperError(f"'{assignment}' has no '='. Write it like flash_s=0.25.")
-            path = path.strip().lower().replace("-", "_")
-            key = path.removeprefix("appearance.")
-            holder = values if key == path else values.setdefault("appearance", {})
+            key = path.strip().lower().replace("-", "_").removeprefix("appearance.")
+            known = {*type(self).model_fields, *Appearance.model_fields}
+            if key not in known:
+                raise BcityperError(f"There is no preference called '{path}'. {suggest(key, known)}")
+            if key == "appearance" and value:
+                raise BcityperError("Set one part of the appearance, like appearance.letter_size=0.12.")
+            holder = values.setdefault("appearance", {}) if key in Appearance.model_fields else values
             holder.pop(key, None)
             if value:
-                holder[key] = [each.strip() for each in value.split(";")] if key == "quick_phrases" else value
+                phrases = [each.strip() for each in value.split(";") if each.strip()]
+                holder[key] = phrases if key == "quick_phrases" else value
         return self.checked(values, "Preferences")
 
     def save(self, user: User) -> None:

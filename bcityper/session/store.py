@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bcityper.errors import BcityperError
+from bcityper.errors import BcityperError, suggest
 from bcityper.files import private_folder, write_private
 from bcityper.session.stored import StoredSession
 
@@ -43,6 +43,13 @@ class User:
 
     def create(self) -> None:
         private_folder(self.folder)
+
+    def require_known(self) -> None:
+        """For work that a misspelt name would only seem to do."""
+        if not self.folder.is_dir():
+            names = _user_names(self.data_dir)
+            next_step = suggest(self.name, names) if names else "Check --data-dir."
+            raise BcityperError(f"There is no user called '{self.name}' in {self.data_dir}. {next_step}")
 
     def delete(self) -> None:
         shutil.rmtree(self.folder)

@@ -6,12 +6,15 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import mne
 import numpy as np
 import pytest
 
 import bcityper
+from bcityper.cli import main
+from bcityper.cli.context import Context
 from tests.rigs import USER
 
 SIMULATED = [
@@ -72,7 +75,7 @@ def test_a_list_of_phrases_is_copied_in_turn(cli, calibrated, tmp_path):
 
 def test_talk_speaks_a_quick_phrase_and_learns_a_name(cli, calibrated, tmp_path, require):
     require(shutil.which("espeak-ng"), "espeak-ng is not installed")
-    cli("preferences", "quick_phrases=get tolu; I am cold", "flash_s=0,25", "--user", USER)
+    cli("preferences", "quick_phrases=get tolu; I am cold;", "flash_s=0,25", "--user", USER)
     talked = cli("talk", "--say", "get tolu", "--wav", tmp_path / "speech", *SIMULATED)
     (wav,) = (tmp_path / "speech").glob("*-speech.wav")
     assert talked["messages"] == ["Get tolu"]
@@ -126,6 +129,11 @@ def test_train_works_on_every_real_recording_and_refuses_those_with_no_signal(cl
         (["replay", "nowhere"], "does not exist"),
         (["preferences", "appearance.letter_colour=red", "--user", USER], "saturated red"),
         (["preferences", "quick_phrases=50%", "--user", USER], "'%'"),
+        (["preferences", "flsh_s=", "--user", USER], "Did you mean 'flash_s'"),
+        (["preferences", "appearance=big", "font=x", "--user", USER], "one part"),
+        (["vocabulary", "--erase", "--user", "Zoe"], "no user called 'Zoe'"),
+        (["vocabulary", "--erase", "--import", "missing.txt", "--user", USER], "missing.txt"),
+        (["talk", "--wav", "misspelt.yaml", *SIMULATED], "misspelt.yaml: "),
     ],
     ids=lambda value: value if isinstance(value, str) else value[0],
 )
@@ -136,12 +144,35 @@ def test_bad_input_gets_its_cause_and_harms_nothing(cli, calibrated, tmp_path, m
     noise = np.random.default_rng(0).normal(0, 1e-5, (2, 9000))
     mne.io.RawArray(noise, mne.create_info(["Cz", "Pz"], 300, "eeg"), verbose="error").save("quiet_raw.fif")
     Path("cut_raw.fif").write_bytes(Path("quiet_raw.fif").read_bytes()[:30_000])
+    (calibrated / "users" / USER / "vocabulary.txt").write_text("call tolu\n")
     before = files_of(tmp_path)
     refused = cli(*words)
     assert refused["exit"] == 1
     assert cause in refused["error"]
     assert len(refused["error"].splitlines()) <= 2
     assert files_of(tmp_path) == before
+
+
+def test_a_mistake_on_the_command_line_is_an_error_like_any_other(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["bcityper", "copy", "hello", "world", "--json"])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    printed = capsys.readouterr()
+    assert "world" in json.loads(printed.out)["error"]
+    assert printed.err.splitlines()[1:] == ["See `bcityper copy --help`."]
+
+
+def test_a_file_is_no_data_folder(cli):
+    assert "is a file" in cli("calibrate", *SIMULATED, data_dir=__file__)["error"]
+
+
+def test_a_failed_large_model_is_named_when_the_session_is_over(cli, calibrated, monkeypatch):
+    said = []
+    broken = Mock(problem="The large language model failed.", collect=list)
+    monkeypatch.setattr("bcityper.language.advisor.Advisor", lambda **_: broken)
+    monkeypatch.setattr(Context, "say", lambda _, message: said.append(message))
+    assert cli("copy", "hi", "--language-model", "llm", *SIMULATED)["correct"]
+    assert said == ["Warning: The large language model failed."]
 
 
 def test_help_train_and_replay_need_neither_lsl_nor_a_display(cli, calibrated):

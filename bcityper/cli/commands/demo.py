@@ -20,7 +20,6 @@ def demo(
     """Watch a simulated typist calibrate and copy a phrase; then replay it. No headset is needed."""
     from bcityper.presenter.screen import has_screen
     from bcityper.session.calibrating import calibrate
-    from bcityper.session.calibration_plan import load_calibration
     from bcityper.session.copying import CopyTask, copy
     from bcityper.session.replay import replay
     from bcityper.session.rig import open_rig
@@ -34,12 +33,13 @@ def demo(
     options = replace(
         options, source=SYNTHETIC, windowed=True, accelerated=accelerated, auc=options.auc or DEMO_AUC
     )
-    short = load_calibration("standard").changed(inquiries=DEMO_INQUIRIES)
 
     with open_rig(options, context.stderr) as rig:
         protocol = rig.preferences.typing_protocol("copy")
         task = CopyTask.of(phrase, "", protocol.symbols)
-        calibrated = calibrate(rig, short)
+        calibrated = calibrate(
+            rig, rig.preferences.calibration_protocol("standard", inquiries=DEMO_INQUIRIES)
+        )
         calibration = calibration_result(calibrated, simulated=True)
         data = {"phrase": task.phrase, "typed": "", "auc": calibration.data["auc"], "simulated": True}
         if not (calibrated.model and calibrated.model.usable):

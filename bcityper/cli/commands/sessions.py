@@ -18,5 +18,8 @@ def sessions(
         f"{row.user}  {row.when}  {row.task}{' (simulated)' * row.simulated}  {row.result}\n  {row.path}"
         for row in listed
     ]
-    empty = f"There are no sessions in {context.data_dir}. Try: bcityper demo"
+    whose, next_step = (
+        (f" of '{user}'", "Leave out --user to list all.") if user else ("", "Try: bcityper demo")
+    )
+    empty = f"There are no sessions{whose} in {context.data_dir}. {next_step}"
     return Result({"sessions": [vars(each) for each in listed]}, "\n".join(lines) or empty)

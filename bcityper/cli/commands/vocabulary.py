@@ -15,11 +15,16 @@ def vocabulary(
     erase: Annotated[bool, Option("--erase", help="Erase all that was learnt.")] = False,
 ) -> Result:
     """List, add to or erase the words that `talk` has learnt from a typist."""
+    from bcityper.language.phrases import read_text
     from bcityper.session.store import User
     from bcityper.session.vocabulary import Vocabulary
 
     owner = User(context.data_dir, user)
     learnt = Vocabulary(owner)
+    if (erase or forget) and not files:
+        owner.require_known()
+    for path in files or ():
+        read_text(path)  # a bad file is refused before anything is changed
     if erase:
         learnt.erase()
     lines = [f"Learnt {learnt.import_file(path)} new lines from {path}." for path in files or ()]
