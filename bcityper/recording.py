@@ -24,6 +24,7 @@ class Recording:
     name: str = "recording"
     simulated: bool = False
     offset_corrected: bool = False  # whether onsets include the measured delay of the screen
+    reference: str = ""  # as the stream declared it; empty if unknown
 
     @staticmethod
     def joined(parts: Sequence["Recording"]) -> "Recording":

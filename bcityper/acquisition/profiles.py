@@ -84,6 +84,7 @@ class Profile(Settings):
             volts_per_unit=self.scale * self._volts_per_unit(stream, scalp),
             trigger_column=triggers[0] if triggers else None,
             simulated=stream.manufacturer.startswith(MAKER),
+            reference=stream.reference,
         )
 
     def _names(self, labels: tuple[str, ...], labelled: bool) -> list[str]:

@@ -22,6 +22,7 @@ class Layout(Settings):
     volts_per_unit: float
     trigger_column: int | None = None
     simulated: bool = False
+    reference: str = ""  # as the stream declares it, if it does
 
     @model_validator(mode="after")
     def _has_its_columns(self) -> Self:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bcityper.errors import BcityperError
 from bcityper.evidence.artifacts import Background, usual_amplitudes_uv
-from bcityper.evidence.channels import columns_by_site, eeg_channels, site_of
+from bcityper.evidence.channels import columns_by_site, eeg_channels, references_differ, site_of
 from bcityper.evidence.decoders import Examples
 from bcityper.evidence.epochs import Epocher, Epochs, in_pieces
 from bcityper.evidence.preprocessing import Preprocessing
@@ -112,6 +112,8 @@ def _compatible(
         shared = [name for name in channels if site_of(name) in sites]
         if recording.simulated != newest.simulated:
             notes.append(f"{recording.name} was left out: simulated and real EEG are never mixed.")
+        elif references_differ(recording.reference, newest.reference):
+            notes.append(f"{recording.name} was left out: it has another reference.")
         elif TARGET not in recording.labels():
             notes.append(f"{recording.name} was left out: it has no flashes marked as targets.")
         elif len(shared) < 0.75 * len(alive):

@@ -28,3 +28,8 @@ def eeg_channels(recording: Recording) -> dict[str, int]:
     raw = recording.raw
     kinds = enumerate(zip(raw.ch_names, raw.get_channel_types(), strict=True))
     return {name: index for index, (name, kind) in kinds if kind == "eeg" and name not in raw.info["bads"]}
+
+
+def references_differ(one: str, other: str) -> bool:
+    """Whether both are known, and not the same."""
+    return bool(one and other) and one.casefold() != other.casefold()

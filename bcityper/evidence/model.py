@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bcityper.errors import BcityperError
 from bcityper.evidence import validation
 from bcityper.evidence.artifacts import Background
+from bcityper.evidence.channels import references_differ
 from bcityper.evidence.decoders import Decoder
 from bcityper.evidence.epochs import in_pieces
 from bcityper.evidence.gap_effect import measure_response
@@ -41,6 +42,7 @@ class Model:
     rate_hz: float  # of the calibration
     simulated: bool
     offset_corrected: bool  # whether the onsets that it was trained on included a photodiode offset
+    reference: str  # of the calibration's EEG; empty if unknown
     bad_channels: dict[str, str]  # "flat", "railed" or "noisy", by name
     notes: tuple[str, ...]  # what training left out, and why
     preprocessing: Preprocessing
@@ -67,7 +69,13 @@ class Model:
         return " ".join([verdict(self.auc, self.usable, self.bad_channels), *self.notes])
 
     def scorer(
-        self, channels: Sequence[str], rate_hz: float, simulated: bool, *, adapt: bool = True
+        self,
+        channels: Sequence[str],
+        rate_hz: float,
+        simulated: bool,
+        reference: str = "",
+        *,
+        adapt: bool = True,
     ) -> Scorer:
         """A fresh scorer for EEG with these columns. With `adapt`, it follows the typist's drift."""
         if self.simulated and not simulated:
@@ -75,12 +83,19 @@ class Model:
                 "This model was trained on simulated EEG, so it cannot be used on real EEG. "
                 "Run `bcityper calibrate` with the headset on."
             )
+        if references_differ(self.reference, reference):
+            raise BcityperError(
+                f"This model's reference is {self.reference!r}, and this EEG's is {reference!r}. "
+                "Start the headset's program with the same reference, or run `bcityper calibrate`."
+            )
         return Scorer(self, channels, rate_hz, adapt)
 
     def score(self, recording: Recording, *, adapt: bool = True) -> NDArray[np.float64]:
         """One natural-log likelihood ratio per flash, in time order, just as live typing gets them."""
         raw = recording.raw
-        scorer = self.scorer(raw.ch_names, raw.info["sfreq"], recording.simulated, adapt=adapt)
+        scorer = self.scorer(
+            raw.ch_names, raw.info["sfreq"], recording.simulated, recording.reference, adapt=adapt
+        )
         ratios = []
         for volts, restart, onsets in in_pieces(recording, list(range(len(raw.ch_names))), scorer.window[1]):
             scorer.push(volts, restart)

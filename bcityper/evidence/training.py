@@ -62,6 +62,7 @@ def compare(
             rate_hz=float(recordings[-1].raw.info["sfreq"]),
             simulated=recordings[-1].simulated,
             offset_corrected=recordings[-1].offset_corrected,
+            reference=recordings[-1].reference,
             bad_channels=data.bad_channels,
             notes=data.notes,
             preprocessing=preprocessing,

@@ -64,7 +64,7 @@ class Scoring:
     """A model on one stream. It follows drift by learning from the flashes that a speller has settled."""
 
     def __init__(self, model: Model, layout: Layout, display_offset_s: float) -> None:
-        self.scorer = model.scorer(list(layout.scalp), layout.rate_hz, layout.simulated)
+        self.scorer = model.scorer(list(layout.scalp), layout.rate_hz, layout.simulated, layout.reference)
         self.stream = FlashStream(layout, self.scorer, display_offset_s)
         self._samples: deque[int | None] = deque(maxlen=REMEMBERED_FLASHES)
         self._answered = 0

@@ -56,4 +56,6 @@ class RecordingBuilder(Placer):
             if answer.sample is not None:
                 events.append(Event(answer.sample / rate_hz, _LABELS[target]))
         set_events(raw, events)
-        return Recording(raw, self._name, self._layout.simulated, self._offset_corrected)
+        return Recording(
+            raw, self._name, self._layout.simulated, self._offset_corrected, self._layout.reference
+        )

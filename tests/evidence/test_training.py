@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from bcityper import load_model
 from bcityper.acquisition.synthetic import synthetic_recording
 from bcityper.errors import BcityperError
 from bcityper.evidence.monitoring import CalibrationStatus, calibration_status
@@ -134,3 +135,13 @@ def test_calibration_ends_early_only_once_more_would_not_help(calibration):
 def test_a_returning_typist_is_done_in_twenty_targets():
     today = synthetic_recording(auc=0.95, inquiries=20, seed=3)
     assert calibration_status(today, [synthetic_recording(auc=0.95)]).enough
+
+
+def test_eeg_with_another_reference_is_neither_scored_nor_learnt_from(tmp_path):
+    ears, fz, unknown = (replace(synthetic_recording(inquiries=15), reference=r) for r in ("A1+A2", "Fz", ""))
+    train([fz, ears]).save(tmp_path / "model")
+    model = load_model(tmp_path / "model")
+    assert "another reference" in model.verdict()
+    assert np.array_equal(model.score(unknown), train(ears).score(ears))
+    with pytest.raises(BcityperError, match=r"'A1\+A2'.*'Fz'"):
+        model.score(fz)
