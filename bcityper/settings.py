@@ -1,6 +1,5 @@
 """Settings as validated values, read from built-in or users' YAML files that may extend one another."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -93,12 +92,12 @@ def read_yaml(path: Path) -> dict[str, Any]:
         content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise BcityperError(f"{path} is over {MAX_FILE_BYTES:,} bytes, too large for a settings file.")
+    # Lines pasted from a web page can be indented with no-break spaces, which YAML takes for letters.
+    content = content.replace("\xa0".encode(), b" ")
     try:
-        # Lines pasted from a web page can be indented with no-break spaces, which YAML takes for letters.
-        text = content.decode(json.detect_encoding(content)).replace("\xa0", " ")
-        _check_shape(text, path)
-        values = yaml.load(text, _TextLoader)
-    except UnicodeDecodeError as error:
+        _check_shape(content, path)
+        values = yaml.load(content, _TextLoader)
+    except yaml.reader.ReaderError as error:
         raise BcityperError(f"{path} is not text in UTF-8. Save it with the encoding UTF-8.") from error
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
@@ -129,9 +128,9 @@ for _kind in ("bool", "int", "float", "timestamp"):
     _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value.lower())
 
 
-def _check_shape(text: str, path: Path) -> None:
+def _check_shape(content: bytes, path: Path) -> None:
     depth = 0
-    for event in yaml.parse(text, yaml.SafeLoader):
+    for event in yaml.parse(content, yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
             raise BcityperError(f"{path} is nested more than {MAX_NESTING} deep.")

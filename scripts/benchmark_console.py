@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,7 +28,7 @@ from bcityper.session.stored import StoredSession
 USER = "benchmark"
 PHRASE = "please open the window a little and then bring me the blue blanket from the chair in the hall"
 FRAME_MS = 1000 / 60
-MEASURES = {
+MEASURES: dict[str, Callable[[np.ndarray], float]] = {
     "median error (ms)": np.median,
     "95th percentile (ms)": lambda errors_ms: np.percentile(errors_ms, 95),
     "over a frame (%)": lambda errors_ms: 100 * np.mean(errors_ms > FRAME_MS),
@@ -81,6 +82,7 @@ def type_under_console(data_dir: Path, seconds: float) -> None:
         subprocess.Popen(command(data_dir, "console", "--no-browser"), stdout=subprocess.PIPE) as console,
         sync_playwright() as playwright,
     ):
+        assert console.stdout
         try:
             browser = playwright.chromium.launch(
                 executable_path=shutil.which("chromium"), args=["--disable-gpu"]

@@ -117,9 +117,7 @@ def live(options: RigOptions, minutes: float) -> None:
     summary = StoredSession(copied.session).summary
     median, p99, worst = np.percentile(errors_ms, [50, 99, 100])
     print(f"Screen: {setup.rig.screen.describe() if setup.rig.screen else 'none'}")
-    print(
-        f"Flash-interval error over {len(errors_ms)}: median {median:.2f} ms, p99 {p99:.2f}, worst {worst:.1f}"
-    )
+    print(f"Error of {len(errors_ms)} intervals: median {median:.2f} ms, p99 {p99:.2f}, worst {worst:.1f}")
     print(f"Sample-to-evidence delay, p99: {summary['evidence_delay_p99_ms']} ms")
     print(f"{summary['seconds']:.0f} s, against {clock_s:.0f} s on the benchmark's clock")
     print(f"Replay is exact: {replay(copied.session).matches_recording}")

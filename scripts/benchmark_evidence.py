@@ -197,7 +197,7 @@ def bcipy_fit_s(recording: Recording, python: Path) -> float:
     epochs = raw.get_data()[:, recording.onsets()[:, None] + window] * 1e6
     with tempfile.TemporaryDirectory() as folder:
         np.savez(Path(folder, "given.npz"), epochs=epochs, labels=targets(recording).astype(int))
-        command = [python.absolute(), "-W", "ignore", "-c", TIME_BCIPY, "given.npz"]
+        command = [str(python.absolute()), "-W", "ignore", "-c", TIME_BCIPY, "given.npz"]
         return float(subprocess.check_output(command, cwd=folder, text=True).split()[-1])
 
 

@@ -45,10 +45,11 @@ def cost_and_speed(phrases: list[str]) -> Figures:
     characters = sum(len(phrase) + 1 for phrase in phrases)
     for label, symbols, joint in [("27 symbols", LETTERS, " "), ("42 symbols", TALK_SYMBOLS, ". ")]:
         model = load_language_model("default", symbols)
-        bits, seconds = timed(lambda model=model: bits_per_character(model, phrases))
+        bits, seconds = timed(partial(bits_per_character, model, phrases))
         yield f"{label}, phrases", f"{bits:.3f} bits, {seconds / characters * 1e6:.0f} µs a character"
         text = joint.join(phrases)[:10_000]
-        bits, seconds = timed(lambda model=model, text=text: model.bits(text) / len(text))
+        bits, seconds = timed(partial(model.bits, text))
+        bits /= len(text)
         yield f"{label}, one long text", f"{bits:.3f} bits, {seconds / len(text) * 1e6:.0f} µs a character"
 
 

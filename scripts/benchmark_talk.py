@@ -7,6 +7,7 @@ The folder is that of benchmark_typing.py. Recordings with a second-half AUC abo
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from benchmark_typing import Data, table
@@ -28,7 +29,7 @@ NAME_CONTEXTS = ["please call ", "where is ", "i want to see "]
 MESSAGES_BETWEEN_NAMES = 10
 
 
-def new_bench(typist: Typist, seed: int, **options: object) -> Bench:
+def new_bench(typist: Typist, seed: int, **options: Any) -> Bench:
     return Bench(Speller("talk", typist, seed=seed, **options), typist, np.random.default_rng(seed))
 
 

@@ -3,6 +3,7 @@
     python scripts/benchmark_typing.py DATA [speed ablation random latency llm] [--count 60] [--jobs 2]
 
 The folder holds baseline.csv, eeg/, bcipy-scores/ and text/benchmark-phrases.txt. Tables are in Markdown.
+`llm` needs that extra, and downloads its model.
 """
 
 import argparse
@@ -111,11 +112,9 @@ def speed(data: Data) -> None:
 
 
 def llm(data: Data) -> None:
-    protocol = load_protocol("copy")
-    with Advisor() as advisor:
-        advised = data.typed(protocol.changed(language_model="llm"), adviser=advisor.advice)
-    rows = [["default", *summary(data, data.typed(protocol))], ["llm", *summary(data, advised)]]
-    table(["Language model", *SUMMARY], rows)
+    with Advisor(download=True) as advisor:
+        advised = data.typed(load_protocol("copy").changed(language_model="llm"), adviser=advisor.advice)
+    table(SUMMARY, [summary(data, advised)])
 
 
 def ablation(data: Data) -> None:

@@ -79,7 +79,8 @@ class WordBandit(TopTwo):
 
     def _offer(self, posterior: Posterior, text: str) -> list[Stimulus]:
         """The likeliest whole words, by best-first search, with backspace and the commands."""
-        tree, words, frontier = posterior.tree, [], [(-1.0, "")]
+        words: list[Stimulus] = []
+        tree, frontier = posterior.tree, [(-1.0, "")]
         for _ in range(SEARCH_STEPS):
             if len(words) == WORDS_OFFERED or not frontier:
                 break

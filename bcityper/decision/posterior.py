@@ -42,7 +42,7 @@ class Posterior:
         self.tree = PrefixTree(prior, text, np.outer([1 - away, away, 1.0], [wrong, 1 - wrong]))
         self.tree.expand(ROOT)
         self.commands: list[str] = []
-        self.command_weights = np.zeros((3, 0))
+        self.command_weights: Floats = np.zeros((3, 0))
 
     @property
     def looking(self) -> float:
@@ -141,7 +141,7 @@ class Posterior:
         """Replace the commands, and all evidence about them."""
         rows = self.row_totals()
         self.commands = list(priors)
-        self.command_weights = np.outer(rows, list(priors.values()))
+        self.command_weights = rows[:, None] * np.array(list(priors.values()), np.float64)
         self.rescale_messages(rows * (1 - sum(priors.values())))
 
     def row_totals(self) -> Floats:

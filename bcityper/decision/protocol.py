@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from bcityper.decision.policies import QUERY_POLICIES
 from bcityper.decision.prior import LanguagePrior, MessagePrior
@@ -13,13 +13,6 @@ from bcityper.language.model import LanguageModel
 from bcityper.language.symbols import LETTERS, check_symbols, normalise_phrase
 from bcityper.pace import CHARACTERS_PER_FLASH, Pace
 from bcityper.settings import Settings, load_settings
-
-
-def _as_written(phrase: object) -> object:
-    """YAML reads a bare yes or no as a truth value, and digits as a number."""
-    if isinstance(phrase, bool):
-        return "yes" if phrase else "no"
-    return str(phrase) if isinstance(phrase, int) else phrase
 
 
 class Stopping(Settings):
@@ -46,9 +39,7 @@ class TypingProtocol(Settings):
     max_ratio: float = Field(1000.0, gt=1.0, le=1e12)  # the most that one flash can count, for or against
 
     commands: bool = False  # speak, delete word, clear, rest and help; and resting when nobody looks
-    quick_phrases: tuple[Annotated[str, BeforeValidator(_as_written), Field(max_length=200)], ...] = Field(
-        (), max_length=100
-    )
+    quick_phrases: tuple[Annotated[str, Field(max_length=200)], ...] = Field((), max_length=100)
     rest_flash_s: float = Field(0.4, ge=0.1, le=2.0)
 
     @model_validator(mode="after")

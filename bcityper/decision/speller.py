@@ -41,6 +41,9 @@ class HasResponse(Protocol):
 class Speller:
     """One class serves every protocol. It is deterministic, given its arguments and the calls made."""
 
+    _posterior: Posterior
+    _inquiry: Inquiry
+
     def __init__(
         self,
         protocol: str | Path | TypingProtocol = "copy",

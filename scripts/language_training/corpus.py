@@ -33,7 +33,7 @@ def english_frequencies() -> Counter[str]:
     shares: Counter[str] = Counter()
     for word, share in get_frequency_dict("en").items():
         if re.fullmatch(r"[a-z]{1,20}('[a-z]{1,2})?", word):
-            shares[word.replace("'", "")] += share
+            shares[word.replace("'", "")] += share  # type: ignore[assignment]  # Counter is typed for ints
     return shares
 
 

@@ -1,7 +1,7 @@
 """Turns the trained network and the word lists into the arrays of a model file."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from pathlib import Path
 
@@ -62,7 +62,7 @@ def _network_arrays(network: WordNetwork) -> Arrays:
 
 def pair_arrays(messages: list[Sentence], general: list[Sentence], common: set[str]) -> Arrays:
     """Word pairs that the network learns too weakly: those of messages, and such as "peanut butter"."""
-    shares: Counter[str] = Counter()
+    shares: defaultdict[str, float] = defaultdict(float)
     for (first, second), share in _followers(messages, least=1).items():
         shares[f"{first} {second} "] += MESSAGE_PAIRS_WEIGHT * share
     for (first, second), share in _followers(general, least=2).items():

@@ -32,14 +32,16 @@ def second_softmax_arrays(
 ) -> Arrays:
     """A query and biases of its own for the second softmax. In training it shares the first one's query."""
     torch.manual_seed(0)
-    sources = [(*_before_other_words(network, messages), MESSAGE_WORDS)]
-    sources += [(*_before_other_words(network, general), GENERAL_WORDS)]
+    sources = [
+        (_before_other_words(network, messages), MESSAGE_WORDS),
+        (_before_other_words(network, general), GENERAL_WORDS),
+    ]
     project = copy.deepcopy(network.project)
     bias = network.second_bias().detach().requires_grad_()
     optimiser = torch.optim.Adam([*project.parameters(), bias])
     for step in range(STEPS):
         loss = torch.zeros(())
-        for states, targets, count in sources:
+        for (states, targets), count in sources:
             rows = torch.randint(len(targets), (count,))
             loss = loss + network.second_loss(project(states[rows]), targets[rows], bias)
         optimiser.param_groups[0]["lr"] = RATE * (1 - step / STEPS)

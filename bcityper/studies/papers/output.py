@@ -42,7 +42,7 @@ def save(result: Reproduction, record: Mapping[str, Any], folder: Path, name: st
 def _as_csv(table: pd.DataFrame) -> bytes:
     # A typist is named after a user's file, and a spreadsheet would run a name that starts like a formula.
     inert = table.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
-    return inert.to_csv(index=False, float_format="%.6g").encode()
+    return inert.to_csv(index=False, float_format="%.6g", lineterminator="\n").encode()
 
 
 def _as_pictures(result: Reproduction) -> dict[str, bytes]:
