@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bcityper.session.calibrating import Calibrated
     from bcityper.session.copying import Copied
 
-_ENDINGS = {"finished": "", "stopped": " Stopped; go on with --resume.", "out of time": " Time ran out."}
+_ENDINGS = {"finished": "", "stopped": " Stopped.", "out of time": " Time ran out."}
 
 
 def banner(simulated: bool) -> str:

@@ -92,7 +92,7 @@ class _Calibration:
                 self._collect(evidence)
         except Stopped:
             run.conclude("stopped", {"inquiries": self._done})
-            verdict = "Stopped. Go on with `bcityper calibrate --resume`, or train on what there is."
+            verdict = "Stopped. Run the same command with --resume to go on, or train on what there is."
             return Calibrated(folder, self._done, True, verdict)
 
         self._stream.finish()

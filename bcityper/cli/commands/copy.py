@@ -46,6 +46,7 @@ def copy(
         for task in [copying.CopyTask.interrupted(setup.rig)] if resume else tasks:
             copies.append(copying.copy(setup, replace(task, letter_by_letter=letters, limit_s=seconds)))
             if copies[-1].outcome == "stopped":
+                context.say("To go on with it, run the same command with --resume in place of the phrase.")
                 break
     return with_reports(
         copy_result(copies, setup.rig.simulated), [each.session for each in copies], context, options
