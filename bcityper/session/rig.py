@@ -100,9 +100,16 @@ class Rig:
 
 @contextmanager
 def open_rig(
-    options: RigOptions, console: Console, monitor: Monitor | None = None, with_eeg: bool = True
+    options: RigOptions,
+    console: Console,
+    monitor: Monitor | None = None,
+    with_eeg: bool = True,
+    usual_auc: Callable[[User], float] = lambda user: STAND_IN_AUC,
 ) -> Iterator[Rig]:
-    """Call it on the main thread. Notices, and the headless presenter, write to `console`."""
+    """Call it on the main thread. Notices, and the headless presenter, write to `console`.
+
+    `usual_auc` gives the synthetic typist's strength where `options` do not.
+    """
 
     def say(message: str) -> None:
         console.print(message, soft_wrap=True, markup=False, highlight=False)
@@ -121,7 +128,8 @@ def open_rig(
         if found:
             source = stack.enter_context(closing(LslSource(found, clock, feed)))
         elif with_eeg:
-            typist, source = stack.enter_context(_open_stand_in(options, clock, feed, rng))
+            auc = options.auc or usual_auc(user)
+            typist, source = stack.enter_context(_open_stand_in(options, auc, clock, feed, rng))
         presenter, screen = _open_presenter(options, preferences, clock, simulated, console, stack)
         if markers:
             markers.wait_for_listener(LISTENER_WAIT_S)
@@ -159,13 +167,15 @@ def _find_headset(options: RigOptions, say: Callable[[str], None]) -> Found | No
     return found
 
 
-def _open_stand_in(options: RigOptions, clock: Clock, feed: Feed, rng: np.random.Generator) -> Any:
+def _open_stand_in(
+    options: RigOptions, auc: float, clock: Clock, feed: Feed, rng: np.random.Generator
+) -> Any:
     from bcityper.acquisition.synthetic import open_synthetic
 
     return open_synthetic(
         clock,
         feed,
-        auc=options.auc or STAND_IN_AUC,
+        auc=auc,
         layout=options.layout,
         seed=int(rng.integers(2**32)),
         faults=options.faults or (),

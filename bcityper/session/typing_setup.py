@@ -19,8 +19,9 @@ from bcityper.session.format import MODEL_FILE, VOCABULARY_FILE, Task
 from bcityper.session.offsets import is_same_screen
 from bcityper.session.options import RigOptions
 from bcityper.session.reading import read_labelled, read_model
-from bcityper.session.rig import Monitor, Rig, open_rig
+from bcityper.session.rig import STAND_IN_AUC, Monitor, Rig, open_rig
 from bcityper.session.run import Run
+from bcityper.session.store import User
 from bcityper.session.typing import Typing
 
 if TYPE_CHECKING:
@@ -108,7 +109,12 @@ def open_typing(
             markup=False,
             soft_wrap=True,
         )
-    with open_rig(options, console, monitor, with_eeg=scores is None) as rig:
+
+    def as_calibrated(user: User) -> float:
+        """A model of a strong typist, such as the demo's, takes the usual one's targets for non-targets."""
+        return max(STAND_IN_AUC, (model or user.latest_model(simulated=True)).auc)
+
+    with open_rig(options, console, monitor, with_eeg=scores is None, usual_auc=as_calibrated) as rig:
         yield TypingSetup(rig, protocol, model or rig.user.latest_model(rig.simulated), scores, advisor)
 
 

@@ -53,6 +53,9 @@ def test_with_no_screen_the_demo_says_so_and_runs_the_whole_loop(program, cli, t
     ]
     replayed = cli("replay", demo["sessions"][1])
     assert (replayed["typed"], replayed["matches_recording"]) == ("hello world", True)
+    assert cli("copy", "a long phrase", "--accelerated", "--seconds", 120, "--seed", 1, "--no-report")[
+        "correct"
+    ]
 
 
 def test_a_demo_typist_with_no_p300_fails_calibration_and_types_nothing(cli):
