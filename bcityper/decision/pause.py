@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bcityper.decision.posterior import AWAY, BEFORE_INQUIRY, NEGLIGIBLE, Posterior
+from bcityper.decision.posterior import AWAY, BEFORE_INQUIRY, LOOKING, NEGLIGIBLE, Posterior
 
 # Chances for each pause.
 LOOKS_AWAY = 0.05
 LOOKS_BACK = 0.003  # it bounds the rate of selections that nobody wanted
+WANTS_ANY_STEP = 0.01  # of one who seems to be away
 WANTS_TO_DELETE = 0.002
 COMMAND_FLOOR = 0.1  # of its prior
 
@@ -27,6 +28,21 @@ def allow_going_on(posterior: Posterior, text: str) -> None:
     later = weights[:, below].sum(axis=0)
     weights[AWAY, below] += weights[:, node].sum() * later / later.sum()
     weights[:, node] = 0
+
+
+def allow_any_step(posterior: Posterior, text: str) -> None:
+    """Whoever wants a step too unlikely to be flashed seems to be away. So silence gives each step a turn."""
+    tree = posterior.tree
+    node = tree.node(text)
+    children = tree.children(node)
+    steps = [np.r_[child : tree.stop[child]] for child in children]
+    if text:
+        steps.append(np.r_[:node, tree.stop[node] : len(tree)])
+    share = WANTS_ANY_STEP * posterior.row_totals()[AWAY] / (len(steps) + len(posterior.commands))
+    looking = tree.weights[LOOKING]
+    for step in steps:
+        looking[step] *= 1 + share / (looking[step].sum() + NEGLIGIBLE)
+    posterior.command_weights[LOOKING] += share
 
 
 def allow_change_of_mind(posterior: Posterior, text: str, command_priors: Mapping[str, float]) -> None:

@@ -11,7 +11,7 @@ from bcityper.decision.bias import BiasGuard
 from bcityper.decision.commands import PROMPTS, Commands
 from bcityper.decision.hindsight import Hindsight
 from bcityper.decision.inquiry import Inquiry
-from bcityper.decision.pause import allow_change_of_mind, allow_going_on, move_attention
+from bcityper.decision.pause import allow_any_step, allow_change_of_mind, allow_going_on, move_attention
 from bcityper.decision.policies import QUERY_POLICIES
 from bcityper.decision.posterior import Posterior
 from bcityper.decision.protocol import TypingProtocol, load_protocol
@@ -229,6 +229,8 @@ class Speller:
         posterior.tree.children(posterior.tree.node(text))
         if self.protocol.keep_evidence:
             allow_going_on(posterior, text)
+            if not self.resting:
+                allow_any_step(posterior, text)
             move_attention(posterior)
             allow_change_of_mind(posterior, text, self._commands.priors(text))
             posterior.prune(text)
