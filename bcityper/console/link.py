@@ -96,12 +96,9 @@ class Link:
 
     def conclude(self, ended: Status) -> None:
         """Leave nothing that was typed, even on a full disk, or in a write that was cut short."""
-        for _ in range(5):  # Windows will not replace a file while it is being read
-            self._remove(".*")
-            if self.write(ended):
-                return
-            time.sleep(TICK_S)
-        self._remove(self._status_path.name)
+        self._remove(".*")
+        if not self.write(ended):
+            self._remove(self._status_path.name)
 
     def clear(self) -> None:
         self._remove("*")

@@ -18,6 +18,11 @@ LEAST_D_PRIME = 0.3  # a failed calibration must still give a speller that flash
 _ROUNDING_S = 1e-6
 
 
+def weakened(log_likelihood_ratio: float, shares: Floats, separation: float) -> Floats:
+    """For Gaussian scores and the share g of the usual response, the ratio ℓ is g ℓ + g (1 − g) d′²/2."""
+    return shares * log_likelihood_ratio + shares * (1 - shares) * separation / 2
+
+
 @dataclass
 class Inquiry:
     text: str
@@ -34,6 +39,11 @@ class Inquiry:
         return max(self.response.d_prime * self.response.mean_gain, LEAST_D_PRIME)
 
     @property
+    def separation(self) -> float:
+        """d′², as far as the ratios reach it."""
+        return min(self.d_prime**2, self.response.most_separation)
+
+    @property
     def pending(self) -> list[Stimulus]:
         """The flashes whose evidence has yet to come."""
         return self.stimuli[len(self.ratios) :]
@@ -45,8 +55,7 @@ class Inquiry:
     def answer(self, log_likelihood_ratio: float, posterior: Posterior) -> None:
         """Take the evidence for the oldest pending flash into `posterior`.
 
-        How strong a response it should have evoked depends on the hypothesis, which says when the last target
-        was. For Gaussian scores and the share g of the usual response, the ratio ℓ is g ℓ + g (1 − g) d′²/2.
+        How strong a response was due depends on the hypothesis, which says when the last target was.
         """
         flash = len(self.ratios)
         self.ratios.append(log_likelihood_ratio)
@@ -55,7 +64,7 @@ class Inquiry:
         first = self.first_that_dulls(flash)
         cells, targets = posterior.partition([posterior.span(s) for s in self.stimuli[first : flash + 1]])
         gains = self.gains(first, targets[:-1])[-1] * targets[-1]
-        posterior.weigh(cells, gains * log_likelihood_ratio + gains * (1 - gains) * self.d_prime**2 / 2)
+        posterior.weigh(cells, weakened(log_likelihood_ratio, gains, self.separation))
 
     def too_soon(self) -> list[Stimulus]:
         """The stimuli that may not be flashed again yet."""

@@ -17,6 +17,7 @@ from bcityper.decision.posterior import Posterior
 from bcityper.decision.protocol import TypingProtocol, load_protocol
 from bcityper.decision.query import single_steps
 from bcityper.decision.selection import select
+from bcityper.decision.stamina import Stamina
 from bcityper.decision.stimulus import CLEAR, DELETE_WORD, REST, SPEAK, UNDO, WAKE, Selection, Stimulus
 from bcityper.errors import BcityperError
 from bcityper.evidence.response import Response
@@ -61,6 +62,7 @@ class Speller:
         self._commands = Commands(protocol.commands)
         self._hindsight = Hindsight()
         self._bias = BiasGuard()
+        self._stamina = Stamina()
         self._advised: deque[str] = deque(maxlen=100)
         self._last_selection: Selection | None = None
         protocol.require_typable(text)
@@ -75,6 +77,11 @@ class Speller:
     def looking(self) -> float:
         """The probability that the typist is attending."""
         return self._posterior.looking
+
+    @property
+    def strength(self) -> float:
+        """The share of their response at calibration that the typist seems to have left."""
+        return self._stamina.strength
 
     @property
     def resting(self) -> bool:
@@ -119,7 +126,8 @@ class Speller:
         limit = math.log(self.protocol.max_ratio)
         ratio = min(max(float(log_likelihood_ratio), -limit), limit)
         if ratio and self.protocol.keep_evidence:
-            ratio = self._bias.correct(ratio, self._inquiry.d_prime)
+            ratio = self._bias.correct(ratio, self._inquiry.d_prime / self.strength)
+            ratio = self._stamina.correct(ratio, self._inquiry.separation / self.strength**2)
         self._inquiry.answer(ratio, self._posterior)
 
     def end_inquiry(self) -> Selection | None:
@@ -162,6 +170,7 @@ class Speller:
     def set_model(self, model: HasResponse) -> None:
         """After a recalibration. The text and the evidence so far are kept."""
         self._response = self._inquiry.response = model.response
+        self._stamina = Stamina()
 
     def candidates(self, n: int = 5) -> list[tuple[str, float]]:
         """The labels of the likeliest next steps, with their probabilities if the typist is looking."""
@@ -234,8 +243,9 @@ class Speller:
             move_attention(posterior)
             allow_change_of_mind(posterior, text, self._commands.priors(text))
             posterior.prune(text)
+            self._stamina.pause()
         else:
             move_attention(posterior, leaves=0.0, returns=0.0)
         pace = self.protocol.pace.model_copy(update={"flash_s": self.flash_s})
-        self._inquiry = Inquiry(text, pace, self._response, number)
+        self._inquiry = Inquiry(text, pace, self._response.scaled(self.strength), number)
         self._policy.prepare(posterior, self._inquiry)

@@ -32,7 +32,8 @@ def measure_response(
     gains = np.minimum.accumulate(gains[::-1])[::-1]  # a longer wait never weakens the response
     d_prime = _full_d_prime(overall.d_prime, nearness @ gains)
     min_gap_s = _min_gap_s(gains, np.sqrt(np.diag(covariance)))
-    return Response(d_prime, tuple(gains.tolist()), min_gap_s, float(np.mean(nearness @ gains)))
+    separation = max(0.0, -2 * float(ratios[~is_target].mean()))  # for Gaussian scores, the mean is −d′²/2
+    return Response(d_prime, tuple(gains.tolist()), min_gap_s, float(np.mean(nearness @ gains)), separation)
 
 
 def _full_d_prime(overall: float, gains: NDArray[np.float64]) -> float:

@@ -36,7 +36,7 @@ class _Facts(Settings):
     rate_hz: float = Field(gt=0)
     simulated: bool
     offset_corrected: bool
-    reference: str
+    reference: str = ""
     bad_channels: dict[str, Literal["flat", "railed", "noisy"]]
     notes: tuple[str, ...]
     preprocessing: Preprocessing

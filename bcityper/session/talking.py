@@ -168,7 +168,7 @@ class _Talker:
     def _accepts_recalibration(self, typing: Typing, selection: Selection | None) -> bool:
         """Silence accepts, since the typist may have no way to say yes."""
         now_s = self._rig.clock.now()
-        reason = self._decline.follow(selection, typing.bad_channels, now_s)
+        reason = self._decline.follow(selection, typing.speller.strength, typing.bad_channels, now_s)
         is_possible = self._rig.source and not typing.speller.resting and not self._is_over()
         if not (reason and is_possible) or now_s - self._offered_s < OFFER_EVERY_S:
             return False

@@ -156,6 +156,30 @@ def test_ratios_that_drift_upwards_do_not_stop_a_weak_typist():
     selections_until(speller, biased, lambda _: speller.text.startswith("zuk"), most=80)
 
 
+def gaussian(message, rng, d_prime, share=1.0):
+    """The ratios of a model that expects `d_prime`, for a typist who has `share` of it."""
+    return lambda stimulus: d_prime * rng.normal(d_prime * (share * stimulus.is_wanted(message) - 0.5))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_weak_typist_who_wants_a_rare_symbol_is_not_taken_to_be_away(seed):
+    speller = Speller("talk", SimpleNamespace(response=Response(1.1)), text="please call ", seed=seed)
+    score = gaussian("please call zofia ", np.random.default_rng(seed), 1.1)
+    selections_until(speller, score, lambda _: speller.text.startswith("please call z"), most=40)
+
+
+@pytest.mark.parametrize("share", [1.0, 0.45])
+def test_a_typist_who_has_tired_since_calibration_is_followed(share):
+    speller, message = Speller("copy", STRONG), "please bring me some water and then go home " * 9
+    score, strengths = gaussian(message, np.random.default_rng(0), STRONG.response.d_prime, share), []
+    for _ in range(30):
+        flash_all(speller, score)
+        speller.end_inquiry()
+        strengths.append(speller.strength)
+    assert np.median(strengths) == pytest.approx(share, abs=0.1)
+    assert speller.text.startswith("please bring me some")
+
+
 def test_settled_flashes_are_labelled_rightly_and_once():
     speller, shown, labels = Speller("copy", STRONG), [], {}
     message = "please bring me some water and then go home "

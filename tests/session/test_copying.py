@@ -8,6 +8,7 @@ from bcityper.errors import BcityperError
 from bcityper.language.symbols import LETTERS
 from bcityper.session.copying import PRACTICE, CopyTask, copy
 from bcityper.session.format import Decided, Scored
+from bcityper.session.live_evidence import LiveEvidence
 from bcityper.session.preferences import Preferences
 from bcityper.session.reading import read_typing_log
 from bcityper.session.replay import replay
@@ -90,6 +91,12 @@ def test_late_eeg_is_waited_for_and_each_flash_counts_once(calibrated):
     assert len(ratios) == result.summary["flashes"]
     assert np.count_nonzero(ratios) == len(ratios)
     assert replay(result.session).matches_recording
+
+
+def test_a_computer_that_falls_behind_is_named_on_the_screen(calibrated, monkeypatch):
+    monkeypatch.setattr(LiveEvidence, "is_behind", property(lambda _: True, lambda *_: None), raising=False)
+    copied(calibrated, CopyTask("hi"), carer=(carer := Carer()))
+    assert any("falling behind" in scene.warning for _, scene in carer.scenes)
 
 
 def test_a_ten_minute_pause_resumes_on_fresh_data_and_the_recording_is_whole(calibrated):
