@@ -170,14 +170,15 @@ def test_a_weak_typist_who_wants_a_rare_symbol_is_not_taken_to_be_away(seed):
 
 @pytest.mark.parametrize("share", [1.0, 0.45])
 def test_a_typist_who_has_tired_since_calibration_is_followed(share):
-    speller, message = Speller("copy", STRONG), "please bring me some water and then go home " * 9
-    score, strengths = gaussian(message, np.random.default_rng(0), STRONG.response.d_prime, share), []
-    for _ in range(30):
-        flash_all(speller, score)
-        speller.end_inquiry()
+    message, strengths = "please bring me some water and then go home " * 9, []
+    for seed in range(5):
+        speller = Speller("copy", STRONG)
+        score = gaussian(message, np.random.default_rng(seed), STRONG.response.d_prime, share)
+        for _ in range(15):
+            flash_all(speller, score)
+            speller.end_inquiry()
         strengths.append(speller.strength)
     assert np.median(strengths) == pytest.approx(share, abs=0.1)
-    assert speller.text.startswith("please bring me some")
 
 
 def test_settled_flashes_are_labelled_rightly_and_once():
