@@ -22,7 +22,7 @@ from scipy.signal import lfilter
 
 from bcityper.acquisition.lsl import load_lsl
 from bcityper.recording import NONTARGET, TARGET
-from bcityper.session.reading import session_log
+from bcityper.session.format import Flashed
 from bcityper.session.stored import StoredSession
 
 # Channels, Hz and minutes
@@ -86,7 +86,8 @@ def first_flash() -> str:
         start_s = load_lsl().local_clock()
         timed("copy", "--seconds", 1, "--no-report")
         stream.terminate()
-    return f"{session_log(StoredSession(newest_session())).inquiries[0].onsets_s[0] - start_s:.2f} s"
+    flash = next(event for event in StoredSession(newest_session()).events() if isinstance(event, Flashed))
+    return f"{flash.onset_s - start_s:.2f} s"
 
 
 def start() -> None:
@@ -99,8 +100,9 @@ def start() -> None:
         "demo",
         "simulate --auc 0.85",
     ]
-    rows = [[f"`{job}`", timed(*job.split())] for job in jobs]
-    table(["Command", "Time, memory"], [*rows, ["`copy`, to its first flash", first_flash()]])
+    # A child inherits this script's peak memory, which would hide that of a small command.
+    rows = [[f"`{job}`", timed(*job.split()).split(",")[0]] for job in jobs]
+    table(["Command", "Time"], [*rows, ["`copy`, to its first flash", first_flash()]])
 
 
 def recordings() -> None:
