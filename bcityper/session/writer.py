@@ -1,7 +1,8 @@
-"""Appends a session to disk from a thread of its own, so that a slow or failing disk never stops typing."""
+"""Appends a session to disk from threads of its own, so that a slow or failing disk never stops typing."""
 
 import os
 import threading
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,7 +18,7 @@ from bcityper.session.format import (
     encode_line,
 )
 
-SYNC_EVERY_S = 0.25
+SAVE_EVERY_S = 0.25
 MAX_UNSAVED_BYTES = 200_000_000  # about an hour and a half of a DSI-24
 
 
@@ -27,17 +28,27 @@ class SessionWriter:
     def __init__(self, folder: Path, header: Header) -> None:
         self.folder = folder
         self.eeg_bytes = 0
-        self.problem: str | None = None
         self._header = header
         self._unsaved: dict[str, bytearray] = {}
         self._files: dict[str, BinaryIO] = {}
+        self._errors: dict[Callable[[], None], OSError | None] = {self._save: None, self._sync: None}
         self._overflowed = False
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self.add_event(header)  # a second copy, so that the loss of one small file does not cost the session
-        self._save()
-        self._thread = threading.Thread(target=self._keep_saving, name="session writer", daemon=True)
-        self._thread.start()
+        self._attempt(self._save)
+        # A busy disk can take seconds to sync. Writing goes on meanwhile, or a kill would lose those seconds.
+        self._threads = [
+            threading.Thread(target=self._repeat, args=[job], daemon=True) for job in self._errors
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def problem(self) -> str | None:
+        if error := next(filter(None, self._errors.values()), None):
+            return f"The session is not being saved ({error.strerror}). Check the disk."
+        return "The disk failed for too long: saving has stopped." if self._overflowed else None
 
     def add_chunk(self, chunk: Chunk) -> None:
         frame = encode_chunk(chunk)
@@ -56,28 +67,35 @@ class SessionWriter:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join()
-        self._save()
+        for thread, job in zip(self._threads, self._errors, strict=True):
+            thread.join()
+            self._attempt(job)
         for file in self._files.values():
             file.close()
 
-    def _keep_saving(self) -> None:
-        while not self._closing.wait(SYNC_EVERY_S):
-            self._save()
+    def _repeat(self, job: Callable[[], None]) -> None:
+        while not self._closing.wait(SAVE_EVERY_S):
+            self._attempt(job)
+
+    def _attempt(self, job: Callable[[], None]) -> None:
+        try:
+            job()
+        except OSError as error:
+            self._errors[job] = error
+        else:
+            self._errors[job] = None
 
     def _save(self) -> None:
-        try:
-            if not self._files:
-                self._create_folder()
-            with self._lock:
-                # Events go last: an end event on disk then vouches for everything before it.
-                sizes = {name: len(unsaved) for name, unsaved in self._unsaved.items() if unsaved}
-            for name in sorted(sizes, key=lambda name: name == EVENTS_FILE):
-                self._write(name, sizes[name])
-        except OSError as error:
-            self.problem = f"The session is not being saved ({error.strerror}). Check the disk."
-        else:
-            self.problem = "The disk failed for too long: saving has stopped." if self._overflowed else None
+        if not self._files:
+            self._create_folder()
+        with self._lock:
+            sizes = {name: len(unsaved) for name, unsaved in self._unsaved.items() if unsaved}
+        for name in _events_last(sizes):
+            self._write(name, sizes[name])
+
+    def _sync(self) -> None:
+        for name in _events_last(self._files.copy()):
+            os.fsync(self._files[name].fileno())
 
     def _create_folder(self) -> None:
         if self.folder.exists():
@@ -98,4 +116,8 @@ class SessionWriter:
             with self._lock:
                 del unsaved[:written]
             size -= written
-        os.fsync(file.fileno())
+
+
+def _events_last(names: Iterable[str]) -> list[str]:
+    """An end event on disk then vouches for everything before it."""
+    return sorted(names, key=lambda name: name == EVENTS_FILE)

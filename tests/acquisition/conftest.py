@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from bcityper.acquisition.description import Description
@@ -33,15 +31,3 @@ def dsi():
         )
 
     return declare
-
-
-@pytest.fixture
-def eventually():
-    def wait(condition):
-        deadline_s = time.monotonic() + 30
-        while not (result := condition()):
-            assert time.monotonic() < deadline_s
-            time.sleep(0.01)
-        return result
-
-    return wait

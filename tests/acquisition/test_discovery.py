@@ -5,11 +5,12 @@ from bcityper.acquisition.discovery import find_headset, list_streams, no_headse
 from bcityper.acquisition.lsl import LslClock
 from bcityper.acquisition.synthetic import SyntheticHeadset
 from bcityper.errors import BcityperError
+from tests.waiting import until
 
 
 @pytest.fixture
-def streams(eventually):
-    return lambda count: eventually(lambda: len(seen := list_streams(wait_s=0.3)) == count and seen)
+def streams():
+    return lambda count: until(lambda: len(seen := list_streams(wait_s=0.3)) == count and seen)
 
 
 def test_with_no_stream_the_wait_ends_and_the_diagnosis_names_the_ways_on():

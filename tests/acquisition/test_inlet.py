@@ -9,6 +9,7 @@ from bcityper.acquisition.lsl import LslClock
 from bcityper.acquisition.reconnection import find_again
 from bcityper.acquisition.synthetic import EegGenerator, open_synthetic
 from bcityper.clock import AcceleratedClock
+from tests.waiting import until
 
 
 def joined(chunks):
@@ -59,13 +60,13 @@ def test_a_bridge_that_returns_with_a_new_source_id_and_channel_order_is_taken_u
     assert np.array_equal(joined(chunks), EegGenerator().read(1501)[numbers])
 
 
-def test_a_bridge_that_hangs_is_left_for_its_replacement(outlets, dsi, eventually):
+def test_a_bridge_that_hangs_is_left_for_its_replacement(outlets, dsi):
     outlets.open("hung", dsi("Cz Pz"))
     with closing(LslSource(find_headset(wait_s=30), LslClock())) as source:
         outlets.open("new", dsi("Pz Cz", source_id="second"))
-        eventually(outlets["new"].have_consumers)
+        until(outlets["new"].have_consumers)
         outlets["new"].push_sample([2, 1])
-        assert joined(eventually(source.read)).tolist() == [[1, 2]]
+        assert joined(until(source.read)).tolist() == [[1, 2]]
 
 
 def test_a_failing_sink_is_a_problem_and_not_a_silent_end():
@@ -80,12 +81,12 @@ def test_a_failing_sink_is_a_problem_and_not_a_silent_end():
 
 class TestOnlyTheSameHeadsetIsTakenUpAgain:
     @pytest.fixture
-    def lose(self, outlets, eventually, monkeypatch):
+    def lose(self, outlets, monkeypatch):
         """Connect to the outlet "ours" and close it. Gives a search for it, once `count` streams are up."""
         monkeypatch.setattr("bcityper.acquisition.reconnection.SEARCH_S", 0.3)
 
         def seen(count):
-            return eventually(lambda: len(streams := list_streams(wait_s=0.3)) == count and streams)
+            return until(lambda: len(streams := list_streams(wait_s=0.3)) == count and streams)
 
         def lose(later_s=0.0):
             found = pick(seen(len(outlets)), "first")
@@ -95,9 +96,7 @@ class TestOnlyTheSameHeadsetIsTakenUpAgain:
 
         return lose
 
-    def test_not_a_simulation_nor_another_name_rate_montage_or_reference(
-        self, outlets, dsi, lose, eventually
-    ):
+    def test_not_a_simulation_nor_another_name_rate_montage_or_reference(self, outlets, dsi, lose):
         outlets.open("ours", dsi("Cz Pz"))
         search = lose()
         outlets.open(1, dsi("Cz Pz", manufacturer="bcityper synthetic"))
@@ -108,7 +107,7 @@ class TestOnlyTheSameHeadsetIsTakenUpAgain:
         outlets.open(6, dsi("Cz Pz", reference="Fz"))
         assert search() is None
         outlets.open("back", dsi("Oz Pz Cz", source_id="second"))
-        assert eventually(search)[1] == [2, 1]
+        assert until(search)[1] == [2, 1]
 
     def test_not_one_that_was_running_alongside(self, outlets, dsi, lose):
         outlets.open("ours", dsi())

@@ -12,6 +12,7 @@ from bcityper.session.run import PAUSED
 from bcityper.session.store import User
 from bcityper.session.stored import StoredSession
 from tests.rigs import USER
+from tests.waiting import until
 
 # The earlier calibration lets a short one do.
 BRISK = (
@@ -46,10 +47,8 @@ class Window:
         ]
 
     def wait_for(self, condition):
-        deadline = time.monotonic() + 120
-        while not condition():
-            assert self._process.poll() is None and time.monotonic() < deadline
-            time.sleep(0.1)
+        until(lambda: self._process.poll() is not None or condition())
+        assert self._process.poll() is None
 
     def press(self, key):
         subprocess.run(["xdotool", "mousemove", "600", "400", "key", key], env=self._environment, check=True)

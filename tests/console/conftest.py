@@ -9,8 +9,8 @@ import pytest
 from bcityper.console.link import Link, Reporter
 from bcityper.console.server import Server
 from bcityper.session.options import RigOptions
-from tests.console.visiting import PATIENCE_S, until
 from tests.rigs import USER
+from tests.waiting import PATIENCE_S, until
 
 
 @pytest.fixture

@@ -6,8 +6,9 @@ import pytest
 
 from bcityper.session.format import EVENTS_FILE, HEADER_FILE
 from bcityper.session.store import User
-from tests.console.visiting import until, words
+from tests.console.visiting import words
 from tests.rigs import USER
+from tests.waiting import until
 
 HISTORY = f"users/{USER}/history"
 

@@ -7,7 +7,8 @@ import pytest
 from bcityper.console.link import Link, Reporter
 from bcityper.console.status import Ending, Status
 from bcityper.errors import BcityperError
-from tests.console.visiting import until, words
+from tests.console.visiting import words
+from tests.waiting import until
 
 
 def left_behind(data_dir):

@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 from bcityper.console.status import Ending
 from bcityper.presenter.scene import Electrode
-from tests.console.visiting import assert_accessible, press, until
+from tests.console.visiting import assert_accessible, press
 from tests.rigs import USER
+from tests.waiting import until
 
 MARKUP = "<img src=x onerror=alert(1)> & <b>bold</b>"
 SOUNDING = "siren !== null && audio.state === 'running'"

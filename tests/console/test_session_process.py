@@ -9,8 +9,9 @@ from bcityper.acquisition.synthetic import SyntheticHeadset
 from bcityper.console.link import Link
 from bcityper.session.format import Flashed
 from bcityper.session.stored import StoredSession
-from tests.console.visiting import PATIENCE_S, console_process, until, words
+from tests.console.visiting import console_process, words
 from tests.rigs import USER
+from tests.waiting import PATIENCE_S, until
 
 HOME = f"users/{USER}"
 

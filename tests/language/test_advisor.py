@@ -1,18 +1,11 @@
 import sys
-import time
 
 import pytest
 
 from bcityper.errors import BcityperError
 from bcityper.language.advisor import DEFAULT_LARGE_MODEL, Advisor
 from bcityper.language.loading import load_language_model
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 300
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+from tests.waiting import until
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +39,7 @@ def test_a_broken_model_is_reported_without_stopping_the_typing(tmp_path):
     (tmp_path / "config.json").write_text("{}", encoding="utf-8")
     with Advisor(tmp_path) as broken:
         broken.request([""])
-        wait_for(lambda: broken.problem)
+        until(lambda: broken.problem)
         assert "failed" in broken.problem
         assert broken.collect() == []
         with pytest.raises(BcityperError, match="failed"):
@@ -57,7 +50,7 @@ def test_a_broken_model_is_reported_without_stopping_the_typing(tmp_path):
 def test_background_advice_is_the_same_as_advice_waited_for(advisor):
     texts, collected = ["i am ", "where is my "], []
     advisor.request(texts)
-    wait_for(lambda: collected.extend(advisor.collect()) or len(collected) == 2)
+    until(lambda: collected.extend(advisor.collect()) or len(collected) == 2)
     assert collected == [advisor.advice(text) for text in texts]
 
 

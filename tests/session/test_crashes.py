@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from bcityper.session.replay import replay
 from bcityper.session.store import User
 from bcityper.session.stored import StoredSession
 from tests.rigs import USER, Carer, simulated_typing
+from tests.waiting import until
 
 posix = pytest.mark.skipif(os.name == "nt", reason="It needs fork, signals and file size limits")
 
@@ -86,3 +88,19 @@ def test_a_disk_that_recovers_loses_nothing(calibrated, monkeypatch):
         result = copy(setup, CopyTask("all is well"))
     assert StoredSession(result.session).complete
     assert replay(result.session).matches_recording
+
+
+def test_writing_goes_on_while_the_disk_is_slow_to_sync(calibrated, tmp_path, monkeypatch):
+    syncing, released = threading.Event(), threading.Event()
+    header = next(User(calibrated, USER).sessions("calibrate", simulated=True)).header
+    session = writer.SessionWriter(tmp_path / "session", header)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: (syncing.set(), released.wait(60)))
+    session.append("first", b"x")
+    assert syncing.wait(60)
+    session.append("second", b"y")
+    try:
+        until(lambda: (session.folder / "second").exists())
+    finally:
+        released.set()
+        session.close()
+    assert (session.folder / "second").read_bytes() == b"y"
