@@ -1,6 +1,7 @@
 """The process that makes one sound for `Voice`. Its exit status says what was missing."""
 
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -37,8 +38,13 @@ def spoken(text: str, scratch: Path) -> Sound:
 
         engine = pyttsx3.init()
         engine.setProperty("rate", WORDS_PER_MINUTE)
+        idle = threading.Event()
+        idle.set()
+        engine.connect("started-utterance", lambda name: idle.clear())
+        engine.connect("finished-utterance", lambda name, completed: idle.set())
         engine.save_to_file(text, str(path))
         engine.runAndWait()
+        idle.wait()  # eSpeak's driver returns after 10 ms, whether or not the file has been written
         samples, rate_hz = soundfile.read(path)
     except Exception:  # each system's driver fails in its own way
         sys.exit(NO_VOICE)

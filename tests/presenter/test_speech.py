@@ -45,6 +45,14 @@ def test_messages_are_spoken_in_order_and_stay_text(tmp_path, installed_voice, m
     assert voice.problem() is None
 
 
+def test_a_long_message_is_spoken_whole(tmp_path, installed_voice):
+    voice = Voice(tmp_path)
+    voice.say("Please open the window for me now. " * 40)
+    voice.close()
+    (speech,) = tmp_path.iterdir()
+    assert heard(speech)[0] > 60
+
+
 def test_with_no_voice_the_call_for_help_is_still_loud_and_the_cure_is_named(tmp_path, without):
     without("pyttsx3")
     voice = Voice(tmp_path / "new")
