@@ -1,5 +1,6 @@
 """The command line: gives each command the shared flags, and one way of printing results and errors."""
 
+import gc
 import inspect
 import json
 import pkgutil
@@ -126,6 +127,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(700, 10, 100)  # at the usual 10, full collections take a fifth of the time of imports
     if isinstance(sys.stdout, TextIOWrapper):  # piped on Windows, it may lack the characters of a name
         sys.stdout.reconfigure(errors="replace")
     try:

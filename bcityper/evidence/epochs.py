@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
+import scipy  # scipy.signal takes a second to load, which it then does on first use
 from numpy.typing import NDArray
-from scipy import signal
 
 from bcityper.errors import BcityperError
 from bcityper.evidence.preprocessing import Preprocessing
@@ -72,7 +72,7 @@ class Epocher:
             self._level, self._state = held[1], np.zeros_like(self._state)
         microvolts = (held[1:] - self._level) * 1e6
         rows = self._make_room(len(volts))
-        self._filtered[rows], self._state = signal.sosfilt(self._sections, microvolts, 0, self._state)
+        self._filtered[rows], self._state = scipy.signal.sosfilt(self._sections, microvolts, 0, self._state)
         # One missing sample spoils a window, as does a window full of repeats.
         self._deadness[rows] = np.where(missing, sum(self.window), held[1:] == held[:-1])
         self.latest_volts = held[-1]
@@ -143,9 +143,9 @@ def _design_filter(preprocessing: Preprocessing, rate_hz: float) -> NDArray[np.f
             f"{2 * high_hz:g} Hz (and at most {MAX_RATE_HZ:,}). Change the headset's rate, or band_hz."
         )
     # A steeper high-pass would ring for seconds after each blink, and distort the P300.
-    high_pass = signal.butter(1, low_hz, "highpass", fs=rate_hz, output="sos")
-    low_pass = signal.butter(4, high_hz, "lowpass", fs=rate_hz, output="sos")
-    notches = [signal.iirnotch(hz, 10, rate_hz) for hz in preprocessing.notch_hz if 2 * hz < rate_hz]
+    high_pass = scipy.signal.butter(1, low_hz, "highpass", fs=rate_hz, output="sos")
+    low_pass = scipy.signal.butter(4, high_hz, "lowpass", fs=rate_hz, output="sos")
+    notches = [scipy.signal.iirnotch(hz, 10, rate_hz) for hz in preprocessing.notch_hz if 2 * hz < rate_hz]
     return np.vstack([high_pass, low_pass, *map(np.concatenate, notches)])
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import scipy  # scipy.signal takes a second to load, which it then does on first use
 from numpy.typing import NDArray
-from scipy import signal
 
 from bcityper.errors import BcityperError
 
@@ -47,7 +47,9 @@ def assess(volts: NDArray[np.float64], rate_hz: float, channels: Sequence[str]) 
         raise BcityperError("Under half a second of EEG is too little to judge. Wait for more to arrive.")
     microvolts = np.where(np.isfinite(volts).all(axis=0), volts, 0.0).astype(float) * 1e6
     span = min(len(volts), round(rate_hz * SPAN_S))
-    hz, _, density = signal.spectrogram(microvolts.T, rate_hz, "hann", span, span // 2, detrend="linear")
+    hz, _, density = scipy.signal.spectrogram(
+        microvolts.T, rate_hz, "hann", span, span // 2, detrend="linear"
+    )
 
     def rms_uv(low_hz: float, high_hz: float) -> NDArray[np.float64]:
         return np.median(np.sqrt(density[:, (hz >= low_hz) & (hz <= high_hz)].sum(axis=1) * hz[1]), axis=1)

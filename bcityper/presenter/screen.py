@@ -3,7 +3,9 @@
 import os
 import platform
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
@@ -35,19 +37,27 @@ def has_screen() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
 
 
+@cache
+def load_psychopy() -> None:
+    """It takes a second or more, so a caller with something to wait for may do it ahead of the window."""
+    with _failures_in_words(), TemporaryDirectory(prefix="bcityper-") as scratch:
+        import pyglet
+
+        pyglet.options["debug_gl"] = False  # or every OpenGL call is followed by a check
+        import pyglet.window
+
+        _import_psychopy(scratch)
+        from psychopy import logging, visual  # noqa: F401
+
+    logging.console.setLevel(logging.ERROR)
+
+
 class PsychopyScreen:
     def __init__(self, appearance: Appearance) -> None:
-        try:
+        load_psychopy()
+        with _failures_in_words():
             monitor = _monitor(appearance.screen)
             self._window = _open_window(appearance, monitor)
-        except BcityperError:
-            raise
-        except Exception as error:  # pyglet, OpenGL and the drivers share no narrower class
-            raise BcityperError(
-                f"The window could not open ({str(error).strip() or type(error).__name__}).\n"
-                "It needs a desktop with OpenGL 2 (on Debian: apt install libgl1 libglu1-mesa). "
-                "Or add --headless."
-            ) from error
         if sys.platform == "darwin" and int(platform.mac_ver()[0].partition(".")[0]) < 14:
             # Each flip would wait for ever on a display link, which PsychoPy cannot make before macOS 14.
             vars(self._window.backend).pop("refreshEventHandlerMacOS", None)
@@ -113,9 +123,6 @@ def _texture(sprite: Sprite) -> Any:
 def _monitor(number: int) -> Any:
     import pyglet
 
-    pyglet.options["debug_gl"] = False  # or every OpenGL call is followed by a check
-    import pyglet.window
-
     monitors = pyglet.canvas.get_display().get_screens()
     if number > len(monitors):  # PsychoPy would take the first without a word
         raise BcityperError(
@@ -125,23 +132,34 @@ def _monitor(number: int) -> Any:
 
 
 def _open_window(appearance: Appearance, monitor: Any) -> Any:
-    with TemporaryDirectory(prefix="bcityper-") as scratch:
-        _import_psychopy(scratch)
-        from psychopy import logging, visual
+    from psychopy import visual
 
-        logging.console.setLevel(logging.ERROR)
-        share = 1 if appearance.fullscreen else WINDOWED_SHARE
-        return visual.Window(
-            size=(round(share * monitor.width), round(share * monitor.height)),
-            fullscr=appearance.fullscreen,
-            allowGUI=not appearance.fullscreen,
-            screen=appearance.screen - 1,
-            color=appearance.background_colour,
-            colorSpace="hex",
-            title="bcityper",
-            checkTiming=False,  # its measurement is slow, and cannot be relied on
-            autoLog=False,
-        )
+    share = 1 if appearance.fullscreen else WINDOWED_SHARE
+    return visual.Window(
+        size=(round(share * monitor.width), round(share * monitor.height)),
+        fullscr=appearance.fullscreen,
+        allowGUI=not appearance.fullscreen,
+        screen=appearance.screen - 1,
+        color=appearance.background_colour,
+        colorSpace="hex",
+        title="bcityper",
+        checkTiming=False,  # its measurement is slow, and cannot be relied on
+        autoLog=False,
+    )
+
+
+@contextmanager
+def _failures_in_words() -> Iterator[None]:
+    try:
+        yield
+    except BcityperError:
+        raise
+    except Exception as error:  # pyglet, OpenGL and the drivers share no narrower class
+        raise BcityperError(
+            f"The window could not open ({str(error).strip() or type(error).__name__}).\n"
+            "It needs a desktop with OpenGL 2 (on Debian: apt install libgl1 libglu1-mesa). "
+            "Or add --headless."
+        ) from error
 
 
 def _import_psychopy(scratch: str) -> None:

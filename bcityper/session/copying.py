@@ -1,6 +1,6 @@
 """Copy typing: whole phrases with deletions, single letters in context, and the guided practice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os.path import commonprefix
 from pathlib import Path
 from typing import Any
@@ -90,7 +90,7 @@ class _Copier:
     def run(self) -> Outcome:
         typing, task = self._typing, self._task
         typing.wish_for(task.phrase + " ")
-        typing.begin(PRACTICE_LESSON if task.guided else ())
+        typing.begin(replace(self._scene(), hint=""), PRACTICE_LESSON if task.guided else ())
         while not typing.speller.text.startswith(task.phrase):
             if typing.seconds > self._limit_s:
                 return "out of time"

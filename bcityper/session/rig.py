@@ -21,7 +21,7 @@ from bcityper.errors import BcityperError
 from bcityper.presenter.headless import HeadlessPresenter
 from bcityper.presenter.refresh import ScreenSetup
 from bcityper.presenter.scene import Key, Presenter
-from bcityper.presenter.screen import has_screen
+from bcityper.presenter.screen import has_screen, load_psychopy
 from bcityper.presenter.terminal import TerminalView
 from bcityper.session.controller import Flash
 from bcityper.session.feed import Feed
@@ -154,6 +154,8 @@ def _find_headset(options: RigOptions, say: Callable[[str], None]) -> Found | No
     with ThreadPoolExecutor(1) as pool:  # the search mostly waits, so the slow imports go on meanwhile
         search = pool.submit(find_headset, name, options.headset)
         import_module("scipy.signal")
+        if has_screen() and not options.headless:
+            load_psychopy()
         found = search.result()
     if found is None and may_stand_in:
         say("No headset was found, so the synthetic one stands in. All that follows is SIMULATED.")

@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 TICK_S = 0.2
 READY_S = 2.0  # for the typist, the sample clock and the filter, after a break
-INSTRUCTION_S = 1.0  # for one who has read it before
+INSTRUCTION_S, REMINDER_S = 4.0, 0.9
 PAUSED = "Paused. Press P to go on, or Escape to stop."
 BEHIND = "This computer is falling behind the EEG. Close other programs."
 ADRIFT = "The EEG has too many gaps or wrong times. Bring the headset nearer, or restart its program."
@@ -83,12 +83,12 @@ class Run:
         finally:
             live.close()
 
-    def begin(self, instruction: str) -> None:
-        gc.collect()
-        gc.freeze()  # a later collection that went through all the libraries' objects would cost a frame
+    def begin(self, instruction: str, scene: Scene | None = None) -> None:
+        if isinstance(self.rig.clock, LslClock):
+            gc.freeze()  # a collection that went through all the libraries' objects would cost a frame
         if self._is_first:
             self.tell(PHOTOSENSITIVITY_NOTICE, 4.0 if self.rig.simulated else 20.0)
-        self.tell(instruction, 4 * INSTRUCTION_S if self._is_first else INSTRUCTION_S)
+        self.tell(instruction, INSTRUCTION_S if self._is_first else REMINDER_S, scene)
 
     def show(
         self,
@@ -178,13 +178,15 @@ class Run:
         self._ending = outcome, summary | timing
 
     def close(self) -> None:
-        gc.unfreeze()
         if self._ending:
             outcome, summary = self._ending
             self.writer.add_event(Ended(outcome=outcome, eeg_bytes=self.writer.eeg_bytes, summary=summary))
         self.writer.close()
         if self.writer.problem:
             self.rig.say(f"Warning: {self.writer.problem} {self.writer.folder} is incomplete.")
+        if isinstance(self.rig.clock, LslClock):
+            gc.unfreeze()
+            gc.collect()  # or the next session would freeze the last one's garbage
 
     def _heed(self, key: Key) -> None:
         if key == "escape":

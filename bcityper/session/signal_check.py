@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import inf
 
 import numpy as np
+import scipy
 from rich.table import Table
 from rich.text import Text
-from scipy import signal
 
 from bcityper.acquisition.source import Chunk, Layout, Source
 from bcityper.clock import Clock
@@ -31,7 +31,7 @@ class RecentSignal:
         self._length = round(WINDOW_S * layout.rate_hz)
         low_hz, high_hz = TRACE_BAND_HZ
         band_hz = (low_hz, min(high_hz, 0.4 * layout.rate_hz))
-        self._filter = signal.butter(4, band_hz, "bandpass", fs=layout.rate_hz, output="sos")
+        self._filter = scipy.signal.butter(4, band_hz, "bandpass", fs=layout.rate_hz, output="sos")
         self.clear()
 
     def clear(self) -> None:
@@ -53,7 +53,7 @@ class RecentSignal:
             return ()
         microvolts = 1e6 * np.nan_to_num(self._volts, posinf=0, neginf=0)
         # Mirrored at the ends, where mains hum would otherwise be drawn as a large slow wave.
-        filtered = signal.sosfiltfilt(self._filter, microvolts, 0, "even", len(microvolts) - 1)
+        filtered = scipy.signal.sosfiltfilt(self._filter, microvolts, 0, "even", len(microvolts) - 1)
         traces = filtered[:: max(1, int(self._layout.rate_hz / TRACE_RATE_HZ))].round(1).T.tolist()
         electrodes = [
             Electrode(each.name, head_position(each.name), _fault(each), tuple(trace))

@@ -59,8 +59,8 @@ class Typing:
             "flashes": self.flashes,
         }
 
-    def begin(self, lessons: Iterable[str] = ()) -> None:
-        self.run.begin(INSTRUCTION)
+    def begin(self, scene: Scene | None = None, lessons: Iterable[str] = ()) -> None:
+        self.run.begin(INSTRUCTION, scene)
         for lesson in lessons:
             self.run.tell(lesson, LESSON_S)
         self._start_s = self.run.rig.clock.now()
