@@ -152,7 +152,7 @@ def random(data: Data) -> None:
 
 
 class TimedSpeller(Speller):
-    """Notes the processor time from each flash to the next, and that of each decision."""
+    """Notes the time from each flash to the next, and that of each decision."""
 
     def __init__(self, typist: Typist) -> None:
         super().__init__("talk", typist)
@@ -161,20 +161,20 @@ class TimedSpeller(Speller):
         self._observing_s = 0.0
 
     def observe(self, stimulus: Stimulus, log_likelihood_ratio: float) -> None:
-        start = time.process_time()
+        start = time.perf_counter()
         super().observe(stimulus, log_likelihood_ratio)
-        self._observing_s = time.process_time() - start
+        self._observing_s = time.perf_counter() - start
 
     def next_flash(self) -> Stimulus | None:
-        start = time.process_time()
+        start = time.perf_counter()
         stimulus = super().next_flash()
-        self.flashes_s.append(time.process_time() - start + self._observing_s)
+        self.flashes_s.append(time.perf_counter() - start + self._observing_s)
         return stimulus
 
     def end_inquiry(self) -> Selection | None:
-        start = time.process_time()
+        start = time.perf_counter()
         selection = super().end_inquiry()
-        self.decisions_s.append(time.process_time() - start)
+        self.decisions_s.append(time.perf_counter() - start)
         return selection
 
 

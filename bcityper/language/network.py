@@ -2,6 +2,8 @@
 
 Its first softmax holds the common words, a class for the other words of each initial, and "unknown". A second
 softmax picks a word within its class, and is only worked out once that initial is typed.
+
+Products use `vecdot`: `@` would wake BLAS's threads, which spin between flashes and stall on a busy computer.
 """
 
 import math
@@ -52,7 +54,7 @@ class WordNetwork:
         return self.layer("input", vector)
 
     def layer(self, name: str, vector: np.ndarray) -> np.ndarray:
-        return self.weights[name] @ vector + self.weights[name + "_bias"]
+        return np.vecdot(self.weights[name], vector) + self.weights[name + "_bias"]
 
 
 class Prediction:
@@ -79,7 +81,7 @@ class Prediction:
         if initial not in self._network.classes:
             return np.zeros(1)
         words, weights = slice(*self._network.classes[initial]), self._network.weights
-        within = _softmax(weights["vectors"][words] @ self._query + weights["vectors_bias"][words])
+        within = _softmax(np.vecdot(weights["vectors"][words], self._query) + weights["vectors_bias"][words])
         return running_sum(within * self._initials.item(LETTERS.index(initial)))
 
     def first_letters(self) -> np.ndarray:
@@ -98,7 +100,7 @@ class Prediction:
 
     @cached_property
     def _recurrent_gates(self) -> np.ndarray:
-        return self._network.weights["recurrent"] @ self._hidden
+        return np.vecdot(self._network.weights["recurrent"], self._hidden)
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:
