@@ -1,5 +1,6 @@
 """What all tests share: LSL kept on loopback, the real data, a screen, and the command line."""
 
+import gc
 import json
 import os
 import shutil
@@ -36,6 +37,8 @@ _config.write_text(LSL_CONFIG.format(session=uuid.uuid4().hex))
 os.environ["LSLAPICFG"] = str(_config)
 os.environ["BCITYPER_DATA_DIR"] = str(Path(_scratch.name, "data"))
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+gc.set_threshold(700, 10, 100)  # as the command line does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -40,6 +40,7 @@ def test_the_seed_decides_the_values_and_no_file_is_replaced(cli, tmp_path):
     assert len({*first["files"], *again["files"], *other["files"]}) == 12
 
 
+@pytest.mark.slow
 def test_all_runs_every_listed_study_that_needs_no_download(tmp_path, cli):
     arguments = ["reproduce", "all", "--runs", "1", "--out", str(tmp_path / "all")]
     outcome = CliRunner().invoke(build_app(), arguments, catch_exceptions=False)

@@ -104,6 +104,7 @@ def test_a_recording_types_a_phrase_as_a_labelled_simulation(cli, shared_data):
     assert (replayed["matches_recording"], replayed["from_eeg"]) == (True, False)
 
 
+@pytest.mark.slow
 def test_train_works_on_every_real_recording_and_refuses_those_with_no_signal(cli, shared_data):
     for path in sorted(shared_data.glob("eeg*/*.fif")):
         trained = cli("train", path)

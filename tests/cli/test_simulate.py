@@ -29,6 +29,7 @@ def test_a_dask_cluster_gives_the_same_as_one_process(cli):
     assert remote["results"] == cli(*study, "--jobs", 1)["results"]
 
 
+@pytest.mark.slow
 def test_it_recommends_settings_from_a_users_calibration(cli, tmp_path):
     model = train(synthetic_recording(auc=0.95, inquiries=40), "toeplitz-lda")
     User(tmp_path / "data", "ann").add_model(model)

@@ -109,6 +109,7 @@ def test_damaged_eeg_is_named_and_the_typing_is_still_reported(copied, tmp_path)
     assert "typed correctly" in text
 
 
+@pytest.mark.slow
 def test_a_damaged_model_is_trained_again_for_the_report(calibration, tmp_path):
     session = shutil.copytree(calibration.session, tmp_path / "s")
     (session / MODEL_FILE).write_bytes(b"?")

@@ -37,6 +37,7 @@ def test_standard_inquiries_repeat_targets_and_others_at_short_and_long_gaps():
 
 
 @pytest.mark.parametrize(("layout", "channels"), [("paper", 16), ("dsi-24", 19)])
+@pytest.mark.slow
 def test_the_papers_pipeline_calibrates_on_both_layouts(tmp_path, layout, channels):
     with simulated_rig(tmp_path, layout=layout) as rig:
         model = calibrate(rig, PAPER.changed(inquiries=25)).model

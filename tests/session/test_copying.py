@@ -99,6 +99,7 @@ def test_a_computer_that_falls_behind_is_named_on_the_screen(calibrated, monkeyp
     assert any("falling behind" in scene.warning for _, scene in carer.scenes)
 
 
+@pytest.mark.slow
 def test_a_ten_minute_pause_resumes_on_fresh_data_and_the_recording_is_whole(calibrated):
     carer = Carer([(3, "space"), (603, "pause")])
     result = copied(calibrated, carer=carer)

@@ -37,6 +37,7 @@ def test_a_word_that_is_not_offered_takes_the_last_place():
     assert sentences.place("haggis", ["pizza", "pie", "rice"]) == (2, False)
 
 
+@pytest.mark.slow
 def test_a_good_prior_saves_flashes_on_simulated_eeg(tmp_path):
     shape = (3, WORDS)
     priors = np.broadcast_to([0.94, 0.02, 0.02, 0.02], (*shape, 4))
