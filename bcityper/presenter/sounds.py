@@ -3,6 +3,7 @@
 import sys
 import threading
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ NO_VOICE = 3
 NO_SPEAKER = 4
 
 WORDS_PER_MINUTE = 160
+SYNTHESIS_S = 10.0  # the longest message takes under one
 HELP_WORDS = "Help, please. I need help."
 ALARM_RATE_HZ = 22_050
 ALARM_TONES_HZ = (960, 720) * 6
@@ -28,27 +30,33 @@ def alarm() -> Sound:
     return samples / np.abs(samples).max(), ALARM_RATE_HZ
 
 
-def spoken(text: str, scratch: Path) -> Sound:
+def spoken(text: str) -> Sound:
     """By way of a file, because pyttsx3's own playback does not tell when nothing was heard."""
     import soundfile
 
-    path = scratch / "speech.wav"
-    try:
-        import pyttsx3
-
-        engine = pyttsx3.init()
-        engine.setProperty("rate", WORDS_PER_MINUTE)
-        idle = threading.Event()
-        idle.set()
-        engine.connect("started-utterance", lambda name: idle.clear())
-        engine.connect("finished-utterance", lambda name, completed: idle.set())
-        engine.save_to_file(text, str(path))
-        engine.runAndWait()
-        idle.wait()  # eSpeak's driver returns after 10 ms, whether or not the file has been written
+    with TemporaryDirectory(prefix="bcityper-") as scratch:
+        path = Path(scratch, "speech.wav")
+        try:
+            _synthesise(text, path)
+        except Exception:  # each system's driver fails in its own way
+            sys.exit(NO_VOICE)
         samples, rate_hz = soundfile.read(path)
-    except Exception:  # each system's driver fails in its own way
-        sys.exit(NO_VOICE)
     return samples, rate_hz
+
+
+def _synthesise(text: str, path: Path) -> None:
+    import pyttsx3
+
+    engine, idle = pyttsx3.init(), threading.Event()
+    idle.set()
+    engine.connect("started-utterance", lambda name: idle.clear())
+    engine.connect("finished-utterance", lambda name, completed: idle.set())
+    engine.setProperty("rate", WORDS_PER_MINUTE)
+    engine.save_to_file(text, str(path))
+    engine.runAndWait()
+    # eSpeak's driver returns before the file is written, and says nothing if it cannot be.
+    if not idle.wait(SYNTHESIS_S):
+        sys.exit(1)
 
 
 def play(sound: Sound, wav: str | None) -> None:
@@ -65,16 +73,16 @@ def play(sound: Sound, wav: str | None) -> None:
         sys.exit(NO_SPEAKER)
 
 
-def main(sound: str, scratch: str, wav: str | None = None) -> None:
+def main(sound: str, wav: str | None = None) -> None:
     if sound == "speech":
-        play(spoken(sys.stdin.buffer.read().decode("utf-8"), Path(scratch)), wav)
+        play(spoken(sys.stdin.buffer.read().decode("utf-8")), wav)
     elif sound == "alert":
         play(alarm(), wav)
-        play(spoken(HELP_WORDS, Path(scratch)), wav and wav.removesuffix(".wav") + "-words.wav")
+        play(spoken(HELP_WORDS), wav and wav.removesuffix(".wav") + "-words.wav")
     else:  # a silent probe
         if not wav:
             play((np.zeros(100), ALARM_RATE_HZ), None)
-        spoken("ready", Path(scratch))
+        spoken("ready")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from bcityper.files import private_folder
 from bcityper.presenter.sounds import NO_SPEAKER, NO_VOICE
@@ -27,7 +26,7 @@ _ADVICE = {
     NO_SPEAKER: "There is no sound output, for speech or for the call for help. Connect a speaker."
     + (" Linux also needs: sudo apt install libportaudio2" if sys.platform == "linux" else ""),
 }
-_FAILED = "The last sound could not be played. Check the speaker and the system's voice."
+_FAILED = "The last sound could not be played. Check the speaker, the system's voice and the disk."
 
 
 class Voice:
@@ -64,13 +63,12 @@ class Voice:
         command = [sys.executable, "-P", "-m", "bcityper.presenter.sounds", sound]
         wav = [str(self._wav_folder / f"{self._opened}-{number:04}-{sound}.wav")] if self._wav_folder else []
         try:
-            with TemporaryDirectory(prefix="bcityper-") as scratch:
-                outcome = subprocess.run(
-                    [*command, scratch, *wav],
-                    input=text.encode("utf-8", "replace"),
-                    capture_output=True,
-                    timeout=START_TIMEOUT_S + TIMEOUT_S_PER_CHARACTER * len(text),
-                )
+            outcome = subprocess.run(
+                [*command, *wav],
+                input=text.encode("utf-8", "replace"),
+                capture_output=True,
+                timeout=START_TIMEOUT_S + TIMEOUT_S_PER_CHARACTER * len(text),
+            )
         except (OSError, subprocess.TimeoutExpired):
             self._problem = _FAILED
         else:

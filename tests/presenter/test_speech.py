@@ -71,3 +71,15 @@ def test_a_missing_speaker_is_noticed_before_anything_is_said(without):
     voice = Voice()
     voice.close()
     assert "no sound output" in voice.problem()
+
+
+def test_the_alarm_needs_no_temporary_folder(tmp_path, monkeypatch):
+    full_disk = "import tempfile\ndef refuse(*_): raise OSError(28, 'full')\ntempfile.mkdtemp = refuse"
+    (tmp_path / "sitecustomize.py").write_text(full_disk, encoding="utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    voice = Voice(tmp_path / "heard")
+    voice.alert()
+    voice.close()
+    (alarm,) = tmp_path.glob("heard/*.wav")
+    assert heard(alarm)[0] > 3
+    assert "disk" in voice.problem()
