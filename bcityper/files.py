@@ -20,15 +20,16 @@ def private_folder(path: Path) -> Path:
     return path
 
 
-def write_private(path: Path, content: bytes) -> None:
-    """Put `content` at `path` in one step."""
+def write_private(path: Path, content: bytes, sync: bool = True) -> None:
+    """Put `content` at `path` in one step. Without `sync`, a power cut may damage it."""
     draft = draft_beside(path)
     private_folder(path.parent)
     try:
         with open(draft, "xb", opener=_for_the_owner) as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)

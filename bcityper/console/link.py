@@ -87,9 +87,9 @@ class Link:
                 yield wish
 
     def write(self, status: Status) -> bool:
-        """Whether the disk took it."""
+        """Whether the disk took it. A sync would make Stop and a call for help wait for a busy disk."""
         try:
-            write_private(self._status_path, status.model_dump_json().encode())
+            write_private(self._status_path, status.model_dump_json().encode(), sync=False)
         except OSError:
             return False
         return True
