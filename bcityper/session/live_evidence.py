@@ -86,7 +86,8 @@ class LiveEvidence:
 
     def _keep_decoding(self) -> None:
         try:
-            while self._arrival.wait() and not self._closing:
+            while not self._closing:
+                self._arrival.wait()
                 self._arrival.clear()
                 with self.caught_up():
                     pass
