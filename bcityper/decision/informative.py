@@ -41,7 +41,7 @@ class MostInformative(QueryPolicy):
 
     def prepare(self, posterior: Posterior, inquiry: Inquiry) -> None:
         self._expected_targets = 0.0
-        self._lead_in = _word_so_far(inquiry.text, self.protocol.reach - LEAST_REACH)
+        self._lead_in = lead_in(inquiry.text, self.protocol.reach)
         self._furthest = len(inquiry.text) + self.protocol.reach - len(self._lead_in)
         posterior.grow(inquiry.text, self._furthest, EXPANSIONS_PER_PAUSE)
 
@@ -151,9 +151,9 @@ def _reads_well(addition: str) -> bool:
     return " " not in addition or " " in addition[-2:]
 
 
-def _word_so_far(text: str, most: int) -> str:
+def lead_in(text: str, reach: int) -> str:
     """The typed part of the last word, to show before each stimulus: "window" reads better than "ndow"."""
-    word = text[text.rfind(" ") + 1 :]
+    word, most = text[text.rfind(" ") + 1 :], reach - LEAST_REACH
     if len(word) <= most:
         return word
     return "…" + word[1 - most :] if most > 1 else ""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from bcityper.decision.informative import LEAST_REACH
+from bcityper.decision.informative import lead_in
 from bcityper.decision.stimulus import DELETE_LABEL, SPEAK, Selection, Stimulus
 from bcityper.presenter.scene import Scene
 from bcityper.session.controller import Controller, Flash
@@ -99,11 +99,10 @@ class Typing:
         self.run.show(replace(scene, kind="feedback", centre=label), self.speller.protocol.pace.feedback_s)
 
     def label(self, before: str, after: str, command: str | None = None) -> str:
-        """A change of the text as this protocol would flash it: from the start of its word, given room."""
-        protocol, word = self.speller.protocol, before.rpartition(" ")[2]
-        has_room = protocol.query == "informative" and len(word) + LEAST_REACH <= protocol.reach
-        is_addition = not command and after.startswith(before)
-        return word * (has_room and is_addition) + edit_label(before, after, command)
+        """A change of the text as this protocol would flash it."""
+        protocol = self.speller.protocol
+        has_lead_in = protocol.query == "informative" and not command and after.startswith(before)
+        return lead_in(before, protocol.reach) * has_lead_in + edit_label(before, after, command)
 
     def set_text(self, text: str) -> None:
         self.decoder.set_text(text)
