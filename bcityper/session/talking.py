@@ -104,7 +104,7 @@ class _Talker:
 
     def _learnt_texts(self) -> list[str]:
         try:
-            return self._vocabulary.texts()
+            return self._vocabulary.texts(self._rig.simulated)
         except OSError as error:
             self._notice = f"Going on without the learnt words, which cannot be read ({error.strerror})."
             return []
@@ -157,7 +157,7 @@ class _Talker:
             self._script.popleft()
         try:
             transcribe(self._rig.user, message, self._rig.simulated)
-            self._vocabulary.add(selection.text_before)
+            self._vocabulary.add(selection.text_before, self._rig.simulated)
         except OSError as error:
             typing.run.warnings["transcript"] = f"A message could not be added to the transcript ({error})."
         typing.run.tell(message, max(2.0, typing.speller.protocol.pace.feedback_s))

@@ -39,6 +39,7 @@ def test_messages_are_spoken_with_capitals_kept_learnt_and_replayed(calibrated):
     assert voice.heard == result.messages == ["I'm in room 4.", "Yes"]
     assert "I'm in room 4." in (user.folder / "transcript.txt").read_text(encoding="utf-8")
     assert Vocabulary(user).texts() == ["i'm in room 4.", "yes"]
+    assert Vocabulary(user).texts(simulated=False) == []
     assert {flash.target for flash in events(result.sessions[0], Flashed)} == {None}
 
     Vocabulary(user).erase()
