@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bcityper.errors import BcityperError, suggest
 from bcityper.recording import NONTARGET, TARGET
 from bcityper.recordings.csv_header import plain
-from bcityper.recordings.limits import read_bytes
+from bcityper.recordings.limits import check_utf8, read_bytes
 
 FIXATION = "fixation"
 MAX_FILE_BYTES = 20_000_000  # a day of flashes
@@ -67,6 +67,7 @@ def read_triggers(path: Path) -> Triggers:
 
 def _as_written(path: Path) -> list[Trigger]:
     text = read_bytes(path, MAX_FILE_BYTES).decode("utf-8-sig", errors="replace")
+    check_utf8(path, text[:100])
     filled = [(number, line) for number, line in enumerate(text.splitlines(), start=1) if line.strip(" \t,;")]
     listed = list(dropwhile(lambda numbered: _is_title(numbered[1]), filled)) or filled
     triggers = [_parse(path, number, line) for number, line in listed]

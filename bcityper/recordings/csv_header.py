@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from bcityper.errors import BcityperError
-from bcityper.recordings.limits import blocks, check_count
+from bcityper.recordings.limits import blocks, check_count, check_utf8
 from bcityper.sites import canonical_site
 
 MAX_COLUMNS = 1024
@@ -70,6 +70,7 @@ def read_header(path: Path, first_column: str) -> Header | None:
         columns = cells_of(line, separator)
         is_setting = len(list(filter(None, columns))) <= 2  # such as DSI-Streamer's "# Time =,11:36:13"
         if not is_setting and plain(first_column) in map(plain, columns):
+            check_utf8(path, line)
             check_count(path, len(columns), MAX_COLUMNS, "columns")
             settings = dict(_setting(above, separator) for above in lines[: number - 1])
             rows = [cells_of(below, separator) for below in lines[number:]]

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -90,9 +90,18 @@ class _Reader:
     def read(self, piece: _Piece) -> Table:
         import pyarrow
 
+        if b'"' in piece.content:
+            piece = replace(piece, content=b"".join(self._without_stray_quotes(piece.content)))
         with suppress(pyarrow.ArrowInvalid):
             return self._at_once(piece)
         return self._row_by_row(piece)
+
+    def _without_stray_quotes(self, content: bytes) -> Iterator[bytes]:
+        """A quote left open would swallow the rows below it. A comment may still run over several lines."""
+        lines, separator = content.splitlines(keepends=True), self.header.separator.encode()
+        is_row = [line.count(separator) >= max(self.numeric) or line.isspace() for line in lines] + [True]
+        for at, line in enumerate(lines):
+            yield line.replace(b'"', b"") if line.count(b'"') % 2 and is_row[at] and is_row[at + 1] else line
 
     def _at_once(self, piece: _Piece) -> Table:
         """Many times faster than Python, but only if every row is in order."""
@@ -146,6 +155,8 @@ class _Reader:
         count, split = len(self.header.columns), 2 * self.fractional
         if self.header.separator == self.header.decimal and len(cells) == count + self.fractional:
             cells[:split] = map(",".join, zip(cells[0:split:2], cells[1:split:2], strict=True))
+        if self.text == count - 1 and re.search(r"[^\W\d]{2}", cells[self.text] if cells[count:] else ""):
+            cells[self.text :] = [f"{self.header.separator} ".join(filter(None, cells[self.text :]))]
         if any(cells[count:]):
             raise BcityperError(
                 f"{self.header.path}, line {line}: {len(cells)} values stand under {count} names. "

@@ -92,7 +92,7 @@ def _losses(path: Path, counts: NDArray[np.float64], rate_hz: float) -> list[int
 
 
 def _volts(header: Header) -> float:
-    unit = header.settings.get("sensordataunits", "uV")
+    unit = header.settings.get("sensordataunits", "uV").replace("\ufffd", "u")  # µ, as Excel saves it
     if plain(unit) not in _VOLTS:
         raise BcityperError(f"{header.path} gives its unit as {unit!r:.40}. Export it again in uV.")
     return _VOLTS[plain(unit)]

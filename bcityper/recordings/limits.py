@@ -60,6 +60,11 @@ def check_count(path: Path, count: int, limit: int, things: str) -> None:
         raise BcityperError(f"{path} holds {count:,} {things}; the limit is {limit:,}. Split it into parts.")
 
 
+def check_utf8(path: Path, line: str) -> None:
+    if "\0" in line:  # as in a spreadsheet's "Unicode Text"
+        raise BcityperError(f"{path} is not plain text in UTF-8. Save it again, with the encoding UTF-8.")
+
+
 def damaged(path: Path, cause: str) -> BcityperError:
     return BcityperError(
         f"{path} is cut short, damaged or not what its name says ({' '.join(cause.split()):.160}).\n"

@@ -63,6 +63,27 @@ def test_a_file_saved_another_way_reads_the_same(tmp_path, restyle, separator, e
     check(read(write_rows(tmp_path / "run.CSV", restyle(streamer_rows(codes=CODES)), separator, ending)))
 
 
+@pytest.mark.parametrize(
+    ("typed", "kept"), [('"blink', "blink"), ("blink, cough", "blink, cough"), ('"two\nlines"', "two\nlines")]
+)
+def test_a_comment_with_a_stray_quote_or_comma_costs_no_samples(tmp_path, typed, kept):
+    rows = streamer_rows(codes=CODES)
+    rows[300][-1] = typed
+    check(recording := read(write_rows(tmp_path / "run.csv", rows)))
+    assert kept in recording.raw.annotations.description
+
+
+def test_another_encoding_is_read_alike_or_named(tmp_path):
+    path = write_rows(tmp_path / "run.csv", streamer_rows(codes=CODES))
+    text = path.read_text(encoding="utf-8")
+    assert "uV" in text
+    path.write_text(text.replace("uV", "µV"), encoding="cp1252")
+    check(read(path))
+    path.write_text(text, encoding="utf-16")
+    with pytest.raises(BcityperError, match="UTF-8"):
+        read(path)
+
+
 def test_rows_are_whole_across_the_pieces_of_a_long_file(tmp_path, monkeypatch):
     monkeypatch.setattr("bcityper.recordings.limits._BLOCK_BYTES", 4099)
     rows = streamer_rows(codes=CODES)
