@@ -20,6 +20,7 @@ def anonymised(recording: Recording, was_typing: bool) -> Recording:
     scalp = [name for name, kind in zip(raw.ch_names, raw.get_channel_types(), strict=True) if kind == "eeg"]
     copy = mne.io.RawArray(raw.get_data(scalp), mne.create_info(scalp, rate_hz, "eeg"), verbose="error")
     copy.info["line_freq"] = raw.info["line_freq"]
+    copy.info["bads"] = [name for name in raw.info["bads"] if name in scalp]
     marks = [(sample, BOUNDARY) for sample in recording.boundaries()]
     if not was_typing and UNLABELLED not in recording.labels():
         marks += zip(recording.onsets(), recording.labels().tolist(), strict=True)

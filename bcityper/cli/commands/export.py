@@ -56,6 +56,8 @@ def export(
         notes.append(
             f"EDF's 16 bits leave steps of up to {step_uv:.1f} µV here. FIF and BIDS keep the detail."
         )
+    if file_format == "edf" and (bad := written.raw.info["bads"]):
+        notes.append(f"EDF cannot mark {', '.join(bad)} as bad. FIF and BIDS keep such marks.")
     headline = f"Wrote {destination}: {'SIMULATED ' if written.simulated else ''}EEG with {flashes} flashes."
     data = {
         "path": destination,
