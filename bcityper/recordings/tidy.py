@@ -76,7 +76,7 @@ def _logged_flashes(recording: Recording, log: TypingLog) -> Iterator[Row]:
 def _label(stimulus: Stimulus, phrase: str | None) -> str:
     if phrase is None:
         return UNLABELLED
-    return TARGET if stimulus.is_wanted(phrase) else NONTARGET
+    return TARGET if stimulus.is_wanted(phrase + " ") else NONTARGET
 
 
 def _selections(log: TypingLog) -> Iterator[Row]:

@@ -26,8 +26,11 @@ class LoggedInquiry:
         return self.text_after != self.text_before or self.command is not None
 
     def is_correct(self, phrase: str) -> bool:
-        """Whether its selection brought the text nearer to `phrase`, by the characters to delete and type."""
-        return _distance(self.text_after, phrase) < _distance(self.text_before, phrase)
+        """Whether its selection neither deleted something right nor added something wrong."""
+        before, after, message = self.text_before, self.text_after, phrase + " "
+        kept = shared_length(before, after)
+        deleted_right = shared_length(before, message) > kept
+        return not deleted_right and (len(after) == kept or message.startswith(after))
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,14 @@ class TypingLog:
     phrase: str | None  # None in free typing
     initial_text: str
     inquiries: tuple[LoggedInquiry, ...]
+    letter_by_letter: bool = False  # each selection started from the true context, whatever came before
 
     @property
     def typed(self) -> str:
         return self.inquiries[-1].text_after if self.inquiries else self.initial_text
 
 
-def _distance(text: str, phrase: str) -> int:
-    return len(text) + len(phrase) - 2 * len(commonprefix([text, phrase]))
+def shared_length(text: str, other: str) -> int:
+    """Of their common start. Mostly one begins with the other, which is much quicker to tell."""
+    shorter, longer = sorted((text, other), key=len)
+    return len(shorter if longer.startswith(shorter) else commonprefix([text, other]))

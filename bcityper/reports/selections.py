@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import log2
-from os.path import commonprefix
 
 from bcityper.decision.stimulus import ASK_TO_CLEAR, CLEAR, SPEAK
-from bcityper.recordings.typing_log import LoggedInquiry, TypingLog
+from bcityper.recordings.typing_log import LoggedInquiry, TypingLog, shared_length
 from bcityper.session.edits import edit_label
 
 
@@ -49,14 +48,14 @@ def selections_of(log: TypingLog) -> list[Selected]:
     selections = list(_grouped(log))
     if log.phrase is None:
         return _judged_by_hindsight(selections, len(log.initial_text))
-    return [replace(each, wrong=_is_mistake(each, log.phrase + " ")) for each in selections]
+    return [replace(each, wrong=not each.last.is_correct(log.phrase)) for each in selections]
 
 
 def characters_gained(log: TypingLog, selections: Sequence[Selected]) -> list[int]:
     """After each selection: the correct characters so far; in free typing, all that were not deleted."""
     if log.phrase is not None:
-        given = _shared(log.initial_text, log.phrase)
-        return [_shared(each.last.text_after, log.phrase) - given for each in selections]
+        given = shared_length(log.initial_text, log.phrase)
+        return [shared_length(each.last.text_after, log.phrase) - given for each in selections]
     totals = [0]
     for each in selections:
         totals.append(totals[-1] + each.added - each.deleted)
@@ -82,17 +81,10 @@ def _grouped(log: TypingLog) -> Iterator[Selected]:
         if inquiry.is_selection:
             # Speaking empties the text, but deletes nothing.
             before = inquiry.text_after if inquiry.command == SPEAK else inquiry.text_before
-            kept = _shared(before, inquiry.text_after)
+            kept = shared_length(before, inquiry.text_after)
             deleted, added = len(before) - kept, len(inquiry.text_after) - kept
             yield Selected(log.inquiries[first:stop], inquiry.end_s - since_s, deleted, added)
             first, since_s = stop, inquiry.end_s
-
-
-def _is_mistake(selected: Selected, message: str) -> bool:
-    """It deleted something right, or added something wrong."""
-    before, after = selected.last.text_before, selected.last.text_after
-    deleted_right = selected.deleted > 0 and _shared(before, message) > len(before) - selected.deleted
-    return deleted_right or (selected.added > 0 and not message.startswith(after))
 
 
 def _judged_by_hindsight(selections: list[Selected], given: int) -> list[Selected]:
@@ -103,9 +95,3 @@ def _judged_by_hindsight(selections: list[Selected], given: int) -> list[Selecte
         undone.update(authors[kept : kept + each.deleted])
         authors[kept:] = [number] * each.added
     return [replace(each, wrong=number in undone) for number, each in enumerate(selections)]
-
-
-def _shared(text: str, other: str) -> int:
-    """The length of their common start. Mostly one begins with the other, which is much quicker to tell."""
-    shorter, longer = sorted((text, other), key=len)
-    return len(shorter if longer.startswith(shorter) else commonprefix([text, other]))
