@@ -114,6 +114,8 @@ def _compatible(
             notes.append(f"{recording.name} was left out: simulated and real EEG are never mixed.")
         elif references_differ(recording.reference, newest.reference):
             notes.append(f"{recording.name} was left out: it has another reference.")
+        elif recording.offset_corrected != newest.offset_corrected:
+            notes.append(f"{recording.name} was left out: only one of the two has a measured screen delay.")
         elif TARGET not in recording.labels():
             notes.append(f"{recording.name} was left out: it has no flashes marked as targets.")
         elif len(shared) < 0.75 * len(alive):

@@ -145,3 +145,11 @@ def test_eeg_with_another_reference_is_neither_scored_nor_learnt_from(tmp_path):
     assert np.array_equal(model.score(unknown), train(ears).score(ears))
     with pytest.raises(BcityperError, match=r"'A1\+A2'.*'Fz'"):
         model.score(fz)
+
+
+def test_a_recording_from_before_the_delay_was_measured_is_left_out():
+    before = synthetic_recording(inquiries=15)
+    after = replace(before, offset_corrected=True)
+    model = train([before, after])
+    assert "screen delay" in model.verdict()
+    assert np.array_equal(model.score(after), train(after).score(after))
