@@ -1,5 +1,6 @@
 """Whether flashes came on time, and whether the EEG was there for them."""
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -46,12 +47,13 @@ def flash_intervals_ms(onsets_s: NDArray[np.float64]) -> NDArray[np.float64]:
     intervals_ms = 1000 * np.diff(onsets_s)
     if not len(intervals_ms):
         return intervals_ms
-    return intervals_ms[intervals_ms <= PAUSE_ABOVE * np.median(intervals_ms)]
+    # Between the parts of a resumed calibration, the clock may have gone back.
+    return intervals_ms[np.abs(intervals_ms) <= PAUSE_ABOVE * np.median(intervals_ms)]
 
 
 def _as_shown(session: StoredSession, recording: Recording | None) -> tuple[NDArray, dict[str, Cell]]:
     header, onsets_s, notes, unscored = session.header, [], [], 0
-    for event in session.events():
+    for event in chain.from_iterable(part.events() for part in [*session.earlier_parts(), session]):
         if isinstance(event, Flashed):
             onsets_s.append(event.onset_s)
         elif isinstance(event, Scored):

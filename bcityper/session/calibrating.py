@@ -1,6 +1,6 @@
 """The calibration session: prompted inquiries, an early end when more would not help, then training."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -22,7 +22,7 @@ from bcityper.session.controller import Controller, Flash
 from bcityper.session.flash_stream import Answer, FlashStream
 from bcityper.session.format import MODEL_FILE, Flashed, Noted
 from bcityper.session.live_evidence import LiveEvidence
-from bcityper.session.reading import read_recording
+from bcityper.session.reading import read_whole, readable
 from bcityper.session.recording_builder import RecordingBuilder
 from bcityper.session.rig import Rig
 from bcityper.session.run import Run, Stopped
@@ -52,13 +52,13 @@ def calibrate(
     CLASSIFIERS.canonical(protocol.classifier)  # a misspelling must not wait for the typist's work
     offset_s = rig.display_offset_s()
     interrupted = _interrupted(rig, offset_s) if resume else []
-    begun = _recordings(interrupted)
-    earlier = _recordings(islice(_usable(rig, protocol, offset_s), protocol.earlier_sessions))
+    begun = readable(interrupted)
+    earlier = readable(islice(_usable(rig, protocol, offset_s), protocol.earlier_sessions), read_whole)[::-1]
     done = sum(isinstance(e, Noted) and e.what == INQUIRY_DONE for s in interrupted for e in s.events())
     if check_first and check_signal(rig.source, rig.presenter, rig.clock).escaped:
         raise BcityperError("Stopped by Escape at the signal check, so nothing was recorded.")
 
-    continues = interrupted[0].path.name if interrupted else None
+    continues = interrupted[-1].path.name if interrupted else None
     with closing(Run(rig, "calibrate", protocol, offset_s, seed=rig.new_seed(), continues=continues)) as run:
         return _Calibration(run, protocol, earlier, begun, done).run()
 
@@ -169,15 +169,11 @@ class _Calibration:
 
 
 def _interrupted(rig: Rig, offset_s: float) -> list[StoredSession]:
-    """The last calibration, if it broke off, and those that it went on from; newest first."""
-    chain: list[StoredSession] = []
-    for session in rig.user.sessions("calibrate", rig.simulated):
-        if session.complete or (chain and chain[-1].header.continues != session.path.name):
-            break
-        chain.append(session)
-    if not chain:
+    """The last calibration, if it broke off, after those that it went on from."""
+    last = next(rig.user.sessions("calibrate", rig.simulated), None)
+    if last is None or last.complete:
         raise BcityperError(f"{rig.user.name} has no interrupted calibration. Leave out --resume.")
-    then, now = chain[0].header, rig.source and rig.source.layout
+    then, now = last.header, rig.source and rig.source.layout
     same_eeg = (
         then.layout
         and now
@@ -187,7 +183,7 @@ def _interrupted(rig: Rig, offset_s: float) -> list[StoredSession]:
         raise BcityperError(
             "The interrupted calibration had other channels, rate or timing. Leave out --resume."
         )
-    return chain
+    return [*last.earlier_parts(), last]
 
 
 def _usable(rig: Rig, protocol: CalibrationProtocol, offset_s: float) -> Iterator[StoredSession]:
@@ -205,12 +201,3 @@ def _usable(rig: Rig, protocol: CalibrationProtocol, offset_s: float) -> Iterato
                 and isclose(flash_s, protocol.pace.flash_s, rel_tol=SIMILAR_PACE)
             ):
                 yield session
-
-
-def _recordings(newest_first: Iterable[StoredSession]) -> list[Recording]:
-    """Oldest first."""
-    recordings = []
-    for session in newest_first:
-        with suppress(BcityperError, OSError):  # a damaged or empty old session must not stop today's
-            recordings.append(read_recording(session.path))
-    return recordings[::-1]

@@ -9,6 +9,7 @@ from bcityper.decision.stimulus import DELETE_LABEL, SPACE_LABEL
 from bcityper.errors import BcityperError
 from bcityper.language.symbols import normalise_phrase
 from bcityper.presenter.scene import Kind, Scene
+from bcityper.session.edits import first_letter
 from bcityper.session.format import Outcome, Task
 from bcityper.session.rig import Rig
 from bcityper.session.run import Stopped
@@ -120,7 +121,7 @@ class _Copier:
         if selection := typing.inquire(self._scene()):
             typing.show_result(selection, self._scene())
             if self._task.letter_by_letter:
-                self._letters += selection.text_after[len(before) :][:1] or DELETE_LABEL
+                self._letters += first_letter(before, selection.text_after)
                 typing.set_text(self._task.phrase[: len(before) + 1])
 
     def _next_label(self) -> str:

@@ -10,3 +10,8 @@ def edit_label(before: str, after: str, command: str | None) -> str:
         return Stimulus.commanding(before, command).label
     kept = len(commonprefix([before, after]))
     return DELETE_LABEL * (len(before) > kept) + Stimulus.adding("", after[kept:]).label
+
+
+def first_letter(before: str, after: str) -> str:
+    """What a selection counts as, where each stands for one letter."""
+    return after[len(before) :][:1] or DELETE_LABEL

@@ -1,6 +1,7 @@
 """Opens any recording, ours or another program's, as the same few values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC
 from itertools import count
 from pathlib import Path
@@ -40,11 +41,29 @@ def read_recording(
     return read_foreign(path, target=target, nontarget=nontarget, stream=stream, headset=headset)
 
 
+def read_whole(path: str | Path, **choices: Any) -> Recording:
+    """As `read_recording`, but a calibration that was resumed comes with its earlier parts."""
+    earlier = StoredSession(Path(path)).earlier_parts() if is_session(Path(path)) else []
+    return Recording.joined([*readable(earlier), read_recording(path, **choices)])
+
+
+def readable(
+    sessions: Iterable[StoredSession], read: Callable[[Path], Recording] = read_recording
+) -> list[Recording]:
+    """A damaged or empty old session must not stop the use of the others."""
+    recordings = []
+    for session in sessions:
+        with suppress(BcityperError, OSError):
+            recordings.append(read(session.path))
+    return recordings
+
+
 def read_labelled(path: str | Path, **choices: Any) -> Recording:
-    """As `read_recording`, but refuses one that has no targets and non-targets to learn from."""
-    recording = read_recording(path, **choices)
+    """As `read_whole`, but refuses one that has no targets and non-targets to learn from."""
+    recording = read_whole(path, **choices)
     if reason := why_untrainable(recording):
-        raise BcityperError(reason)
+        detour = "--target" in reason and not choices
+        raise BcityperError(reason + " Give them to `bcityper export`, and use its file here." * detour)
     return recording
 
 
@@ -74,7 +93,7 @@ def session_log(
     session: StoredSession, flashes: Iterable[int | None] = (), start_s: float | None = None
 ) -> TypingLog:
     """`flashes` gives each flash's index in the Recording. Times count from `start_s`, or the first flash."""
-    text, indices = session.header.text, iter(flashes)
+    text, indices, was_edited = session.header.text, iter(flashes), False
     inquiries: list[LoggedInquiry] = []
     shown: list[Flashed] = []
     ratios: list[float] = []
@@ -85,7 +104,7 @@ def session_log(
         elif isinstance(event, Scored):
             ratios.append(event.ratio)
         elif isinstance(event, Edited):
-            text = event.text
+            text, was_edited = event.text, True
         elif isinstance(event, Decided):
             start_s = event.at_s if start_s is None else start_s
             if len(ratios) != len(shown):
@@ -105,7 +124,7 @@ def session_log(
                 )
             )
             text, shown, ratios = event.text, [], []
-    return TypingLog(session.header.phrase, session.header.text, tuple(inquiries))
+    return TypingLog(session.header.phrase, session.header.text, tuple(inquiries), was_edited)
 
 
 def _session_recording(session: StoredSession) -> Recording:

@@ -13,7 +13,7 @@ from bcityper.evidence.model import Model
 from bcityper.language.advice import Advice
 from bcityper.recordings.typing_log import LoggedInquiry, TypingLog
 from bcityper.session.decoder import Decoder
-from bcityper.session.edits import edit_label
+from bcityper.session.edits import edit_label, first_letter
 from bcityper.session.exact_replay import repeat
 from bcityper.session.format import Advised, Decided
 from bcityper.session.reading import read_recording, read_typing_log, session_log
@@ -23,6 +23,7 @@ NO_ADVICE = (
     "Replay does not run the large language model, and this session holds no advice from it. "
     "Choose another language model."
 )
+UNDECIDED = "?"
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,13 @@ class Replay:
 
     @property
     def recorded(self) -> str:
-        return _typed(self.log.initial_text, [(each.text_before, each.recorded) for each in self.comparisons])
+        return _typed(self.log, [(each.text_before, each.recorded) for each in self.comparisons])
 
     @property
     def typed(self) -> str:
         """As far as the recorded flashes carry the replay. Each spoken message is a line."""
-        last = len(self.comparisons) if self.runs_out_at is None else self.runs_out_at
-        steps = [(each.text_before, each.replayed) for each in self.comparisons[: last + 1]]
-        return _typed(self.log.initial_text, steps)
+        last = None if self.runs_out_at is None or self.log.letter_by_letter else self.runs_out_at + 1
+        return _typed(self.log, [(each.text_before, each.replayed) for each in self.comparisons[:last]])
 
     def verdict(self) -> str:
         source = "the raw EEG" if self.from_eeg else "the recorded likelihood ratios"
@@ -84,6 +84,12 @@ class Replay:
                 if c.recorded and c.replayed
             )
             return f"Decoded again from {source}, the text is the same, with {saved} inquiries to spare."
+        if self.log.letter_by_letter:
+            others = sum(not each.agrees for each in self.comparisons)
+            return (
+                f"Decoded again from {source}, {others} of {len(self.comparisons)} letters go another way, "
+                f"or are undecided ({UNDECIDED}) when their recorded flashes run out."
+            )
         how = "goes another way" if self.comparisons[at].replayed else "is still undecided"
         return (
             f"Decoded again from {source}, selection {at + 1} {how}, and there the recorded flashes run out: "
@@ -172,6 +178,15 @@ def _scored_offline(path: Path, model: Model) -> TypingLog:
     if is_session(path) and recording.offset_corrected and not model.offset_corrected:
         # As in live typing: a model from before the offset was measured has the delay learnt in.
         recording = recording.with_flashes_moved(-StoredSession(path).header.display_offset_s)
+    elif (
+        is_session(path)
+        and model.offset_corrected
+        and not (recording.offset_corrected or recording.simulated)
+    ):
+        raise BcityperError(
+            f"This model expects flashes timed by their light, but {path} ran before the delay was measured. "
+            "Give a model from before `bcityper timing`."
+        )
     scores = model.score(recording).tolist()
     return _rescored(
         log, [[0.0 if at is None else scores[at] for at in each.flashes] for each in log.inquiries]
@@ -227,8 +242,11 @@ def _choice(before: str, after: str, command: str | None, inquiries: int) -> Cho
     return Choice(after, command, edit_label(before, after, command), inquiries)
 
 
-def _typed(text: str, steps: list[tuple[str, Choice | None]]) -> str:
-    lines = []
+def _typed(log: TypingLog, steps: list[tuple[str, Choice | None]]) -> str:
+    text, lines = log.initial_text, []
+    if log.letter_by_letter:
+        letters = (first_letter(before, choice.text) if choice else UNDECIDED for before, choice in steps)
+        return (text + "".join(letters)).rstrip(" ")
     for before, choice in steps:
         text = choice.text if choice else before
         if choice and choice.command == SPEAK:

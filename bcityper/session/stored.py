@@ -56,6 +56,16 @@ class StoredSession:
     def summary(self) -> dict[str, Any]:
         return self.ending.summary if self.ending else {}
 
+    def earlier_parts(self) -> list["StoredSession"]:
+        """Of a calibration that was resumed, oldest first, as far as they still lie beside it."""
+        parts, folder = [self], self.path.resolve().parent
+        with suppress(BcityperError, OSError):
+            while self.header.task == "calibrate" and (name := Path(parts[0].header.continues or "").name):
+                if name in (part.path.name for part in parts):
+                    break
+                parts.insert(0, StoredSession(folder / name))
+        return parts[:-1]
+
     def events(self) -> Iterator[Event]:
         for number, line in self._event_lines():
             try:

@@ -59,3 +59,12 @@ def test_bad_input_is_refused(cli, arguments, reason):
 def test_a_recording_without_a_response_is_refused(cli, shared_data):
     recording = max((shared_data / "eeg-no-signal").glob("*.fif"))
     assert "no usable response" in cli("simulate", recording)["error"]
+
+
+def test_coded_events_are_named_as_for_train(cli, tmp_path):
+    raw, path = synthetic_recording(0.95, inquiries=40).raw, tmp_path / "coded_raw.fif"
+    raw.annotations.rename({"target": "2", "nontarget": "1"})
+    raw.save(path, verbose="error")
+    assert "--target EVENT" in cli("simulate", path)["error"]
+    assert "bcityper export" in cli("copy", "--source", path, "--accelerated")["error"]
+    assert cli("simulate", path, "--target", 2, "--nontarget", 1, "--count", 1, "--jobs", 1)["exit"] == 0

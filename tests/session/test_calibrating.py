@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import bcityper
 from bcityper.errors import BcityperError
+from bcityper.reports.subject import Subject
 from bcityper.session import calibrating
 from bcityper.session.calibrating import calibrate
 from bcityper.session.calibration_plan import load_calibration, plan_inquiry
@@ -83,7 +84,7 @@ def test_a_typist_with_no_p300_fails_and_keeps_the_earlier_model(calibrated):
     assert User(calibrated, USER).latest_model_path() == before
 
 
-def test_an_interrupted_calibration_can_be_trained_or_continued(tmp_path):
+def test_an_interrupted_calibration_can_be_trained_or_continued(tmp_path, cli):
     protocol = STANDARD.changed(inquiries=24)
     with simulated_rig(tmp_path, Carer([(90, "escape")])) as rig:
         first = calibrate(rig, protocol)
@@ -97,6 +98,9 @@ def test_an_interrupted_calibration_can_be_trained_or_continued(tmp_path):
     assert len(bcityper.read_recording(second.session).onsets()) == 10 * (24 - first.inquiries)
     assert second.model.usable
     assert len(second.model.held_out.ratios) > 200
+    for sessions in ([second.session], [first.session, second.session]):
+        assert cli("train", *sessions)["auc"] == pytest.approx(second.model.auc, abs=1e-3)
+    assert len(Subject.open(second.session).recording.onsets()) >= 240
 
 
 def test_an_inquiry_that_loses_the_headset_is_done_again(tmp_path):

@@ -55,6 +55,13 @@ def test_letter_by_letter_each_letter_has_one_selection_after_the_true_context(c
     assert replay(result.session).matches_recording
 
 
+def test_the_replay_of_single_letters_keeps_their_mistakes(calibrated):
+    result = copied(calibrated, CopyTask("xqzja", letter_by_letter=True), "paper", auc=0.5)
+    replayed = replay(result.session)
+    assert replayed.typed == replayed.recorded == result.summary["typed"] != "xqzja"
+    assert len(replay(result.session, stopping={"threshold": 0.999}).typed) == 5
+
+
 def test_practice_gives_a_lesson_and_says_what_to_watch_for(calibrated):
     carer = Carer()
     assert copied(calibrated, PRACTICE, carer=carer).summary["correct"]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from bcityper.cli.context import Context, Result
-from bcityper.cli.flags import Download, LlmFolder
+from bcityper.cli.flags import Download, FileHeadset, LlmFolder, Nontargets, Stream, Targets
 from bcityper.errors import BcityperError
 
 if TYPE_CHECKING:
@@ -45,6 +45,10 @@ def simulate(
     jobs: Annotated[int | None, Option(min=1, max=256, help="Processes. Default: one for each core.")] = None,
     cluster: Annotated[str | None, Option(help="The address of a Dask scheduler to run on.")] = None,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same values.")] = 0,
+    target: Targets = None,
+    nontarget: Nontargets = None,
+    stream: Stream = None,
+    headset: FileHeadset = None,
 ) -> Result:
     """Compare protocols, rules and thresholds on simulated typists."""
     from rich.console import Group
@@ -65,7 +69,8 @@ def simulate(
         tried = _conditions(protocols, rule or [], THRESHOLDS_TO_TRY, languages)
         conditions |= {flags: other for flags, other in tried.items() if other not in conditions.values()}
     texts = _phrases(phrases, list(conditions.values()))[:count]
-    typists = _typists(context, recordings or [], auc or [], user)
+    choices = {"target": target, "nontarget": nontarget, "stream": stream, "headset": headset}
+    typists = _typists(context, recordings or [], auc or [], user, choices)
     with ExitStack() as stack:
         adviser = None
         if any(map(study.takes_advice, conditions.values())):
@@ -120,7 +125,9 @@ def _phrases(path: Path | None, protocols: list["TypingProtocol"]) -> list[str]:
     return list(EVERYDAY_PHRASES)
 
 
-def _typists(context: Context, paths: list[Path], aucs: list[float], user: str | None) -> list["Typist"]:
+def _typists(
+    context: Context, paths: list[Path], aucs: list[float], user: str | None, choices: dict[str, Any]
+) -> list["Typist"]:
     from bcityper.evidence.model_file import load_model
     from bcityper.session.reading import read_labelled
     from bcityper.session.store import User
@@ -137,7 +144,7 @@ def _typists(context: Context, paths: list[Path], aucs: list[float], user: str |
             if path.suffix.lower() == ".safetensors":
                 typists.append(Typist.from_model(load_model(path), name))
             else:
-                typists.append(Typist.from_recording(read_labelled(path), name))
+                typists.append(Typist.from_recording(read_labelled(path, **choices), name))
     for typist in typists:
         if not typist.usable:  # drawn again and again, its chance differences would pass for a response
             raise BcityperError(f"{typist.name} shows no usable response. Leave it out, or calibrate again.")

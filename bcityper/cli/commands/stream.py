@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bcityper.cli.context import Context, Result
+from bcityper.cli.flags import FileHeadset, Nontargets, Stream, Targets
 from bcityper.errors import BcityperError
 
 if TYPE_CHECKING:
@@ -32,6 +33,10 @@ def stream(
     name: Annotated[str | None, typer.Option(help="The stream's name.")] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Hold a recording until a program listens.")] = False,
     network: Annotated[bool, typer.Option("--network", help="Let other computers find it.")] = False,
+    target: Targets = None,
+    nontarget: Nontargets = None,
+    stream: Stream = None,
+    headset: FileHeadset = None,
 ) -> Result:
     """Serve the synthetic headset, or a recording with its markers, over LSL."""
     import secrets
@@ -50,20 +55,23 @@ def stream(
     clock = LslClock()
     seconds = inf if seconds is None else seconds
     if recording:
-        with closing(Player(bcityper.read_recording(recording), clock, name or "bcityper-player")) as player:
+        read = bcityper.read_recording(
+            recording, target=target, nontarget=nontarget, stream=stream, headset=headset
+        )
+        with closing(Player(read, clock, name or "bcityper-player")) as player:
             context.say(f"Playing {recording} as '{player.sender.name}'. Ctrl-C stops it.")
             _play(player, clock, seconds, wait)
         sender, flashes = player.sender, player.sent_flashes
     else:
         phrase = phrase and normalise_phrase(phrase, TALK_SYMBOLS)
         seed = secrets.randbits(32) if seed is None else seed
-        headset = SyntheticHeadset(clock, auc, layout, seed, fault or [], name or "bcityper-synthetic")
-        with closing(headset):
+        synthetic = SyntheticHeadset(clock, auc, layout, seed, fault or [], name or "bcityper-synthetic")
+        with closing(synthetic):
             context.say(
-                f"Sending simulated EEG as '{headset.sender.name}' (seed {seed}). Ctrl-C stops it.\n"
+                f"Sending simulated EEG as '{synthetic.sender.name}' (seed {seed}). Ctrl-C stops it.\n"
                 "Its typist sees the flashes of a session that runs with --publish-markers."
             )
-            sender, flashes = headset.sender, _watch_flashes(headset, clock, seconds, phrase)
+            sender, flashes = synthetic.sender, _watch_flashes(synthetic, clock, seconds, phrase)
     data = {"stream": sender.name, "samples": sender.sent_samples, "flashes": flashes}
     return Result(data, f"Sent {sender.sent_samples:,} samples, with {flashes:,} flashes.")
 
