@@ -12,14 +12,14 @@ from bcityper.files import open_to_append, private_folder, write_private
 from bcityper.language.loading import load_language_model
 from bcityper.language.personal import PersonalModel
 from bcityper.language.phrases import read_text
-from bcityper.language.symbols import PUNCTUATION, TALK_SYMBOLS, typable
+from bcityper.language.symbols import PUNCTUATION, TALK_SYMBOLS, plain, typable
 from bcityper.session.store import User
 
 MAX_IMPORTED_BYTES = 4_000_000
 SIMULATED = "(simulated) "
-# A word may be listed whole, as in "ann.lee", or be asked for by its parts.
+# A word may be listed whole, as in "ann.lee" or "anne-marie", or be asked for by its parts.
 _PART = r"(?:[^\W_]|['’])+"
-_WORDS = (f"{_PART}(?:[.,?!]+{_PART})*", _PART)
+_WORDS = (f"{_PART}(?:[.,?!]+{_PART})*", r"[^\s.,?!]+", _PART)
 
 
 class Vocabulary:
@@ -98,4 +98,4 @@ def transcribe(user: User, message: str, simulated: bool) -> None:
 
 
 def _bare(word: str) -> str:
-    return typable(word, TALK_SYMBOLS).strip(PUNCTUATION + "'")
+    return typable(word, TALK_SYMBOLS).strip(PUNCTUATION + "'") or plain(word)  # in another script

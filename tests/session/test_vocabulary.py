@@ -25,3 +25,10 @@ def test_forgetting_leaves_simulated_messages_marked(tmp_path):
     assert learnt.forget("simulated") == 1
     assert learnt.texts() == ["a call", "call ngozi"]
     assert learnt.texts(simulated=False) == ["call ngozi"]
+
+
+def test_forgetting_takes_only_the_word_in_any_script(tmp_path):
+    learnt = Vocabulary(User(tmp_path, "Ann"))
+    learnt.add("Η Ελένη ήρθε with Anne-Marie and Anne")
+    assert (learnt.forget("ελένη"), learnt.forget("anne-marie"), learnt.forget("")) == (1, 1, 0)
+    assert learnt.texts() == ["Η ήρθε with and Anne"]
