@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ MAX_VALUES = 200_000_000  # flashes × features: 85,000 flashes at 64 channels
 EARLIER_WEIGHT = 0.5  # of the session before the newest; the one before that gets half as much, then a third
 NAMED_ABOVE = 0.2  # the share of epochs in which a channel must fail to be named
 LONG_GAP_S = 60.0
+PROBES, SAME_WITHIN = 50, 0.1
 
 
 class NothingToLearn(BcityperError):
@@ -65,6 +67,9 @@ def gather(recordings: Sequence[Recording], preprocessing: Preprocessing) -> Cal
             old = _cut(recording, channels, preprocessing)
         except NothingToLearn:
             notes.append(f"{recording.name} was left out: it holds no EEG.")
+            continue
+        if _overlap(old.epochs, epochs):  # it would put held-out flashes into training, and flatter the AUC
+            notes.append(f"{recording.name} was left out: it holds the same EEG as the newest.")
             continue
         parts.insert(0, (background.clean(old.epochs), old.is_target, EARLIER_WEIGHT / age))
     examples = Examples(
@@ -125,6 +130,17 @@ def _compatible(
     if unused := [name for name in alive if name not in channels]:
         notes.append(f"Not used, since an earlier recording lacks them: {', '.join(unused)}.")
     return usable, channels, notes
+
+
+def _overlap(one: Epochs, other: Epochs) -> bool:
+    """Whether many of the shorter's epochs are in the longer, within the rounding of an export."""
+    few, many = sorted(
+        (each.microvolts.reshape(-1, prod(each.microvolts.shape[1:])) for each in (one, other)), key=len
+    )
+    probes = few[:: max(1, len(few) // PROBES)]
+    sizes = np.vecdot(probes, probes)[:, None]
+    distances = sizes + np.vecdot(many, many) - 2 * probes @ many.T
+    return bool((distances < SAME_WITHIN**2 * sizes).any(axis=1).sum() > len(probes) / 5)
 
 
 def _dead_channels(recording: Recording, names: list[str], data: _Labelled) -> dict[str, str]:

@@ -153,3 +153,12 @@ def test_a_recording_from_before_the_delay_was_measured_is_left_out():
     model = train([before, after])
     assert "screen delay" in model.verdict()
     assert np.array_equal(model.score(after), train(after).score(after))
+
+
+def test_the_same_eeg_given_twice_does_not_flatter_the_auc():
+    flat = synthetic_recording(auc=0.5, inquiries=30)
+    for copy in (flat, flat.with_flashes(100)):
+        model = train([copy, flat])
+        assert "same EEG" in model.verdict()
+        assert model.auc == train(flat).auc
+    assert "same EEG" not in train([synthetic_recording(inquiries=30, seed=5), flat]).verdict()

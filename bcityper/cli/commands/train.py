@@ -40,12 +40,9 @@ def train(
     name = CLASSIFIERS.canonical(classifier or calibration.classifier)
     own = StoredSession(recordings[-1]).header.user if is_session(recordings[-1]) else None
     owner = User(context.data_dir, user or own)
-    # These come with the calibration that resumed them. Read twice, they would flatter the AUC.
-    sessions = map(StoredSession, filter(is_session, recordings))
-    parts = {part.path.resolve() for session in sessions for part in session.earlier_parts()}
     with context.progress("Training") as progress:
         choices = {"target": target, "nontarget": nontarget, "stream": stream, "headset": headset}
-        read = [read_labelled(path, **choices) for path in recordings if path.resolve() not in parts]
+        read = [read_labelled(path, **choices) for path in recordings]
         names = None if compare else [name]
         models = training.compare(read, names, preprocessing=calibration.preprocessing, progress=progress)
 
