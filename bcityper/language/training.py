@@ -1,5 +1,6 @@
 """Trains a character model on a user's own text, in their own alphabet."""
 
+import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
@@ -48,7 +49,7 @@ def train_language_model(text: str, symbols: str | None = None, progress: Progre
 
 
 def _letters_in(text: str) -> str:
-    counts = Counter(plain(text))
+    counts = Counter(re.sub("[\ufe00-\ufe0f\u20e3]", "", plain(text)))  # emoji's marks show nothing
     least = LEAST_LETTER_SHARE * counts.total()
     # Marks count as letters: in many scripts they are the vowels.
     letters = [
