@@ -65,6 +65,8 @@ class Preferences(Settings):
 
         Typeface(self.appearance.font)  # a missing font is refused now, not when the typist is waiting
         values = self.model_dump(mode="json", exclude_defaults=True)
+        if (font := Path(self.appearance.font)).is_file():  # sessions may start in another folder
+            values.setdefault("appearance", {})["font"] = str(font.resolve())
         write_private(_path(user), yaml.safe_dump(values, allow_unicode=True, encoding="utf-8"))
 
     def typing_protocol(self, name: str | Path, **changes: Any) -> TypingProtocol:
