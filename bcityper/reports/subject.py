@@ -9,7 +9,7 @@ from bcityper.recording import Recording
 from bcityper.recordings.typing_log import TypingLog
 from bcityper.reports.page import Cell, Facts, Section, Typed, duration
 from bcityper.session.format import MODEL_FILE
-from bcityper.session.reading import read_recording, read_typing_log, read_whole, session_log
+from bcityper.session.reading import read_recording, read_typing_log, session_log
 from bcityper.session.stored import StoredSession, is_session
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Subject:
         if session.header.task != "calibrate":
             return cls(path, session, session_log(session, [], None))
         try:
-            return cls(path, session, None, read_whole(path))
+            return cls(path, session, None, read_recording(path))
         except BcityperError as error:  # the rest of the session is still worth a report
             return cls(path, session, None, why_no_eeg=str(error))
 

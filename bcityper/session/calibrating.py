@@ -22,7 +22,7 @@ from bcityper.session.controller import Controller, Flash
 from bcityper.session.flash_stream import Answer, FlashStream
 from bcityper.session.format import MODEL_FILE, Flashed, Noted
 from bcityper.session.live_evidence import LiveEvidence
-from bcityper.session.reading import read_whole, readable
+from bcityper.session.reading import readable
 from bcityper.session.recording_builder import RecordingBuilder
 from bcityper.session.rig import Rig
 from bcityper.session.run import Run, Stopped
@@ -52,8 +52,8 @@ def calibrate(
     CLASSIFIERS.canonical(protocol.classifier)  # a misspelling must not wait for the typist's work
     offset_s = rig.display_offset_s()
     interrupted = _interrupted(rig, offset_s) if resume else []
-    begun = readable(interrupted)
-    earlier = readable(islice(_usable(rig, protocol, offset_s), protocol.earlier_sessions), read_whole)[::-1]
+    begun = readable(interrupted[-1:])
+    earlier = readable(islice(_usable(rig, protocol, offset_s), protocol.earlier_sessions))[::-1]
     done = sum(isinstance(e, Noted) and e.what == INQUIRY_DONE for s in interrupted for e in s.events())
     if check_first and check_signal(rig.source, rig.presenter, rig.clock).escaped:
         raise BcityperError("Stopped by Escape at the signal check, so nothing was recorded.")

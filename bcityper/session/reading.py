@@ -1,6 +1,6 @@
 """Opens any recording, ours or another program's, as the same few values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC
 from itertools import count
@@ -31,36 +31,26 @@ def read_recording(
     stream: str | None = None,
     headset: str | None = None,
 ) -> Recording:
-    """A session folder or another program's file, in volts.
+    """A session folder or another program's file, in volts. A resumed calibration is read whole.
 
     `target` and `nontarget` name the events that are flashes, where a file does not use the usual names.
     `stream` names the EEG stream of an XDF file that has several. `headset` is a profile that names channels.
     """
     if is_session(Path(path)):
-        return _session_recording(StoredSession(Path(path)))
+        session = StoredSession(Path(path))
+        return Recording.joined([*_readable_parts(session.earlier_parts()), _session_recording(session)])
     return read_foreign(path, target=target, nontarget=nontarget, stream=stream, headset=headset)
 
 
-def read_whole(path: str | Path, **choices: Any) -> Recording:
-    """As `read_recording`, but a calibration that was resumed comes with its earlier parts."""
-    earlier = StoredSession(Path(path)).earlier_parts() if is_session(Path(path)) else []
-    return Recording.joined([*readable(earlier), read_recording(path, **choices)])
-
-
-def readable(
-    sessions: Iterable[StoredSession], read: Callable[[Path], Recording] = read_recording
-) -> list[Recording]:
-    """A damaged or empty old session must not stop the use of the others."""
-    recordings = []
-    for session in sessions:
-        with suppress(BcityperError, OSError):
-            recordings.append(read(session.path))
-    return recordings
+def readable(sessions: Iterable[StoredSession]) -> list[Recording]:
+    """Each with its earlier parts. A damaged or empty old one must not stop the use of the others."""
+    chains = ([*session.earlier_parts(), session] for session in sessions)
+    return [Recording.joined(parts) for chain in chains if (parts := _readable_parts(chain))]
 
 
 def read_labelled(path: str | Path, **choices: Any) -> Recording:
-    """As `read_whole`, but refuses one that has no targets and non-targets to learn from."""
-    recording = read_whole(path, **choices)
+    """As `read_recording`, but refuses one that has no targets and non-targets to learn from."""
+    recording = read_recording(path, **choices)
     if reason := why_untrainable(recording):
         detour = "--target" in reason and not choices
         raise BcityperError(reason + " Give them to `bcityper export`, and use its file here." * detour)
@@ -125,6 +115,14 @@ def session_log(
             )
             text, shown, ratios = event.text, [], []
     return TypingLog(session.header.phrase, session.header.text, tuple(inquiries), was_edited)
+
+
+def _readable_parts(sessions: Iterable[StoredSession]) -> list[Recording]:
+    recordings = []
+    for session in sessions:
+        with suppress(BcityperError, OSError):
+            recordings.append(_session_recording(session))
+    return recordings
 
 
 def _session_recording(session: StoredSession) -> Recording:

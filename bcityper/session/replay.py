@@ -65,13 +65,16 @@ class Replay:
 
     @property
     def recorded(self) -> str:
-        return _typed(self.log, [(each.text_before, each.recorded) for each in self.comparisons])
+        return _typed(
+            self.log, [(each.text_before, each.recorded) for each in self.comparisons if each.recorded]
+        )
 
     @property
     def typed(self) -> str:
         """As far as the recorded flashes carry the replay. Each spoken message is a line."""
         last = None if self.runs_out_at is None or self.log.letter_by_letter else self.runs_out_at + 1
-        return _typed(self.log, [(each.text_before, each.replayed) for each in self.comparisons[:last]])
+        chosen = [each for each in self.comparisons[:last] if each.recorded or each.replayed]
+        return _typed(self.log, [(each.text_before, each.replayed) for each in chosen])
 
     def verdict(self) -> str:
         source = "the raw EEG" if self.from_eeg else "the recorded likelihood ratios"
@@ -182,6 +185,7 @@ def _scored_offline(path: Path, model: Model) -> TypingLog:
         is_session(path)
         and model.offset_corrected
         and not (recording.offset_corrected or recording.simulated)
+        and not StoredSession(path).model().offset_corrected
     ):
         raise BcityperError(
             f"This model expects flashes timed by their light, but {path} ran before the delay was measured. "

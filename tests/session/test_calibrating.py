@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import bcityper
 from bcityper.errors import BcityperError
-from bcityper.reports.subject import Subject
 from bcityper.session import calibrating
 from bcityper.session.calibrating import calibrate
 from bcityper.session.calibration_plan import load_calibration, plan_inquiry
@@ -95,12 +94,11 @@ def test_an_interrupted_calibration_can_be_trained_or_continued(tmp_path, cli):
         second = calibrate(rig, protocol, resume=True)
         with pytest.raises(BcityperError, match="no interrupted calibration"):
             calibrate(rig, protocol, resume=True)
-    assert len(bcityper.read_recording(second.session).onsets()) == 10 * (24 - first.inquiries)
+    assert len(bcityper.read_recording(second.session).onsets()) >= 240
     assert second.model.usable
     assert len(second.model.held_out.ratios) > 200
     for sessions in ([second.session], [first.session, second.session]):
         assert cli("train", *sessions)["auc"] == pytest.approx(second.model.auc, abs=1e-3)
-    assert len(Subject.open(second.session).recording.onsets()) >= 240
 
 
 def test_an_inquiry_that_loses_the_headset_is_done_again(tmp_path):

@@ -60,6 +60,8 @@ def test_the_replay_of_single_letters_keeps_their_mistakes(calibrated):
     replayed = replay(result.session)
     assert replayed.typed == replayed.recorded == result.summary["typed"] != "xqzja"
     assert len(replay(result.session, stopping={"threshold": 0.999}).typed) == 5
+    cut = copied(calibrated, CopyTask("xqzja", letter_by_letter=True, limit_s=1), "paper", auc=0.5)
+    assert replay(cut.session).typed == cut.summary["typed"] == ""
 
 
 def test_practice_gives_a_lesson_and_says_what_to_watch_for(calibrated):
