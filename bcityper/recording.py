@@ -20,14 +20,14 @@ BOUNDARY = "BAD boundary"  # samples are missing, or two runs were joined: the f
 class Recording:
     """`raw` is in volts, with an annotation at each flash. Only its channels of type "eeg" are decoded."""
 
-    raw: "mne.io.BaseRaw"
+    raw: mne.io.BaseRaw
     name: str = "recording"
     simulated: bool = False
     offset_corrected: bool = False  # whether onsets include the measured delay of the screen
     reference: str = ""  # as the stream declared it; empty if unknown
 
     @staticmethod
-    def joined(parts: Sequence["Recording"]) -> "Recording":
+    def joined(parts: Sequence[Recording]) -> Recording:
         """Runs with the same channels and rate, end to end, with a boundary between them."""
         import mne
 
@@ -50,14 +50,14 @@ class Recording:
         samples = np.unique(self._samples_at(is_boundary))
         return samples[(samples > 0) & (samples < self.raw.n_times)]
 
-    def with_flashes(self, start: int, stop: int | None = None) -> "Recording":
+    def with_flashes(self, start: int, stop: int | None = None) -> Recording:
         """The same EEG with only the flashes `start:stop` annotated, such as a half to train on."""
         flashes = np.flatnonzero(self._is_flash())
         raw = self.raw.copy()
         raw.annotations.delete(np.setdiff1d(flashes, flashes[start:stop]))
         return replace(self, raw=raw)
 
-    def with_flashes_moved(self, seconds: float) -> "Recording":
+    def with_flashes_moved(self, seconds: float) -> Recording:
         """The same EEG with every flash so much later."""
         raw = self.raw.copy()
         raw.annotations.onset[self._is_flash()] += seconds

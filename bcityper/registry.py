@@ -2,11 +2,8 @@
 
 from functools import cache
 from importlib.metadata import entry_points
-from typing import Generic, TypeVar
 
 from bcityper.errors import BcityperError, suggest
-
-T = TypeVar("T")
 
 
 @cache
@@ -16,7 +13,7 @@ def _load_plugins() -> None:
         plugin.load()
 
 
-class Registry(Generic[T]):
+class Registry[T]:
     """Parts of one kind by name, in any letter case. Add your own with `register`."""
 
     def __init__(self, kind: str, parts: dict[str, T], aliases: dict[str, str] | None = None) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -60,9 +60,6 @@ class Settings(BaseModel):
         return self.checked(_merged(self.model_dump(), _without_none(changes)), "Settings")
 
 
-S = TypeVar("S", bound=Settings)
-
-
 def builtin_files(folder: str) -> dict[str, Path]:
     """The YAML files that ship in `folder`, such as "protocols", by name."""
     # A wheel holds the folders inside the package; a checkout has them beside it.
@@ -70,7 +67,7 @@ def builtin_files(folder: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted((root / folder).glob("*.yaml"))}
 
 
-def load_settings(kind: type[S], name: str | Path, folder: str) -> S:
+def load_settings[S: Settings](kind: type[S], name: str | Path, folder: str) -> S:
     """Read a built-in of `folder` by name, or a user's file by path, with all that it extends."""
     values: dict[str, Any] = {}
     path = first = _find(name, folder, Path())

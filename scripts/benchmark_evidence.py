@@ -89,7 +89,7 @@ def calibration(options: argparse.Namespace) -> None:
     """Where calibration would stop within the first half, what that costs, and what earlier data saves."""
     rows = {}
     for whole, first, second in halves(options.data / "eeg"):
-        after_target = np.flatnonzero(targets(first)) + 1
+        after_target = (np.flatnonzero(targets(first)) + 1).tolist()
         ends = (end for end in after_target[19::5] if calibration_status(first.with_flashes(0, end)).enough)
         stopped = first.with_flashes(0, next(ends, None))
         old, new = first.with_flashes(0, after_target[-26]), first.with_flashes(after_target[-26])
@@ -108,7 +108,7 @@ def chance(options: argparse.Namespace) -> None:
     for name, repeats in (("auto", 20), ("pca-rda", 4)):
         models = []
         for whole, _, _ in halves(options.data / "eeg"):
-            short = whole.with_flashes(0, np.flatnonzero(targets(whole))[40])
+            short = whole.with_flashes(0, int(np.flatnonzero(targets(whole))[40]))
             marks = short.raw.annotations.description
             flashes = np.flatnonzero([mark in (TARGET, NONTARGET) for mark in marks])
             for _ in range(repeats):

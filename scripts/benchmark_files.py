@@ -34,7 +34,7 @@ def write_csv(path: Path, preamble: str, columns: dict[str, NDArray]) -> None:
 
 def write_dsi(folder: Path, count: int, rng: np.random.Generator) -> Path:
     index = np.arange(count)
-    columns = {"Time": ((index + 1) / RATE_HZ).round(4)}
+    columns: dict[str, np.ndarray] = {"Time": ((index + 1) / RATE_HZ).round(4)}
     columns |= {name: rng.normal(0, 200, count).round(1) for name in STREAMER.split()}
     columns |= {"Trigger": (index % 60 == 0) * (1 + (index % 600 == 0)), "Time_Offset": index * 6}
     columns |= {"ADC_Status": index * 0, "ADC_Sequence": index % 256, "Event": index * 0}
@@ -48,7 +48,7 @@ def write_bcipy(folder: Path, count: int, rng: np.random.Generator) -> Path:
     """BciPy prints each 32-bit sample with up to 17 digits, and the DSI bridge stamps in bursts of nine."""
     index = np.arange(count)
     stamps_s = 5000 + (index // 9 * 9 + 8) / RATE_HZ + rng.exponential(0.001, count // 9 + 1)[index // 9]
-    columns = {"timestamp": index + 1}
+    columns: dict[str, np.ndarray] = {"timestamp": index + 1}
     columns |= {name: rng.normal(0, 200, count).astype(np.float32).astype(float) for name in LIVE.split()}
     columns |= {"TRG": index * 0, "lsl_timestamp": stamps_s}
     write_csv(folder / "raw_data.csv", "daq_type,DSI-24\nsample_rate,300.0\n", columns)

@@ -124,7 +124,7 @@ def main() -> None:
             "Third use of a name",
             "`talk` over `copy`",
         ],
-        ([name, *map(format, row, [".2f", ".1f", ".0f", ".2f", ".0%"])] for name, row in rows),
+        ([name, *map(format, row, [".2f", ".1f", ".0f", ".2f", ".0%"], strict=True)] for name, row in rows),
     )
 
 

@@ -38,7 +38,7 @@ os.environ["LSLAPICFG"] = str(_config)
 os.environ["BCITYPER_DATA_DIR"] = str(Path(_scratch.name, "data"))
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-gc.set_threshold(700, 10, 100)  # as the command line does
+gc.set_threshold(2000, 10, 100)  # as the command line does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

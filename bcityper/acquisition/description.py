@@ -28,7 +28,7 @@ class Description:
     numeric: bool = True
 
     @classmethod
-    def from_info(cls, info: Any) -> "Description":
+    def from_info(cls, info: Any) -> Description:
         """From a pylsl.StreamInfo. Only one that an inlet fetched holds labels."""
         desc, count = info.desc(), info.channel_count()
         channels: list[Any] = []

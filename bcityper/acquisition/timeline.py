@@ -42,7 +42,7 @@ class _Segment:
     """Consecutive samples whose times are known."""
 
     first: int
-    stamps_s: "array[float]" = field(default_factory=lambda: array("d"))  # fitted, on the sender's clock
+    stamps_s: array[float] = field(default_factory=lambda: array("d"))  # fitted, on the sender's clock
     shift_s: float = 0.0  # from that clock to ours
     dated_stop: int = 0  # the shift is known to hold for the samples before this one
 

@@ -127,7 +127,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    gc.set_threshold(700, 10, 100)  # at the usual 10, full collections take a fifth of the time of imports
+    gc.set_threshold(2000, 10, 100)  # at the usual 10, full collections take a fifth of the time of imports
     if isinstance(sys.stdout, TextIOWrapper):  # piped on Windows, it may lack the characters of a name
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Result:
     data: dict[str, Any]  # printed under --json
-    view: "RenderableType"  # printed otherwise
+    view: RenderableType  # printed otherwise
     ok: bool = True  # False gives a non-zero exit, as for a calibration that found no response
     then: Callable[[], None] | None = None  # runs once the result is printed, as a server does
 
@@ -23,7 +23,7 @@ class Result:
 @dataclass(frozen=True)
 class Context:
     data_dir: Path
-    stderr: "Console"  # with markup off, so that users' text stays text
+    stderr: Console  # with markup off, so that users' text stays text
 
     def say(self, message: str) -> None:
         self.stderr.print(message, soft_wrap=True)

@@ -35,14 +35,14 @@ def with_reports(result: Result, sessions: Iterable[Path], context: Context, opt
     return replace(result, data=result.data | {"reports": reports}, view=view)
 
 
-def model_facts(model: "Model | None") -> dict[str, Any]:
+def model_facts(model: Model | None) -> dict[str, Any]:
     if model is None:
         return {"auc": None, "usable": False}
     names = ("auc", "usable", "classifier", "channels", "bad_channels", "simulated")
     return {name: getattr(model, name) for name in names} | {"verdict": model.verdict()}
 
 
-def calibration_result(calibrated: "Calibrated", simulated: bool) -> Result:
+def calibration_result(calibrated: Calibrated, simulated: bool) -> Result:
     data = model_facts(calibrated.model) | {
         "verdict": calibrated.verdict,
         "inquiries": calibrated.inquiries,
@@ -55,7 +55,7 @@ def calibration_result(calibrated: "Calibrated", simulated: bool) -> Result:
     return Result(data, view, ok=calibrated.stopped or calibrated.model_path is not None)
 
 
-def copy_result(copies: list["Copied"], simulated: bool) -> Result:
+def copy_result(copies: list[Copied], simulated: bool) -> Result:
     """The last phrase's facts stand at the top, and every phrase's under "phrases"."""
     rows: list[dict[str, Any]] = [
         each.summary | {"outcome": each.outcome, "session": each.session} for each in copies

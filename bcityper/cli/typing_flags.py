@@ -25,7 +25,7 @@ class TypingFlags:
     download: Download = False
     model: ModelPath = None
 
-    def protocol_for(self, options: RigOptions, default: str) -> "TypingProtocol":
+    def protocol_for(self, options: RigOptions, default: str) -> TypingProtocol:
         from bcityper.session.preferences import Preferences
         from bcityper.session.store import User
 
@@ -39,9 +39,7 @@ class TypingFlags:
         )
 
     @contextmanager
-    def open(
-        self, context: Context, options: RigOptions, protocol: "TypingProtocol"
-    ) -> Iterator["TypingSetup"]:
+    def open(self, context: Context, options: RigOptions, protocol: TypingProtocol) -> Iterator[TypingSetup]:
         from bcityper.session.typing_setup import open_typing
 
         with ExitStack() as stack:

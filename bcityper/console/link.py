@@ -114,7 +114,7 @@ class Link:
     def _read(self) -> Status | None:
         try:
             return Status.model_validate_json(self._status_path.read_bytes())
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             return None
 
 

@@ -74,5 +74,5 @@ class Status(Summary):
     def will_not_stop(self) -> bool:
         return self.stop_asked_s is not None and time.time() - self.stop_asked_s > PATIENCE_S
 
-    def ended(self, ending: Ending) -> "Status":
+    def ended(self, ending: Ending) -> Status:
         return Status(**self.model_dump(include=set(Summary.model_fields)) | {"ending": ending})

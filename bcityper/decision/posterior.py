@@ -77,7 +77,7 @@ class Posterior:
         """The longest text that the message starts with, with at least this probability."""
         tree = self.tree
         sure = np.flatnonzero(tree.totals(self.overall()[: len(tree)]) > probability)
-        return tree.text(sure[-1]) if len(sure) else tree.root[:-UNSURE_OF_ROOT]
+        return tree.text(int(sure[-1])) if len(sure) else tree.root[:-UNSURE_OF_ROOT]
 
     def span(self, stimulus: Stimulus) -> Span:
         if stimulus.command in self.commands:

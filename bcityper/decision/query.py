@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class QueryPolicy(ABC):
     """Chooses each flash. To add one, write `next_flash` and register the class in QUERY_POLICIES."""
 
-    def __init__(self, protocol: "TypingProtocol", rng: np.random.Generator) -> None:
+    def __init__(self, protocol: TypingProtocol, rng: np.random.Generator) -> None:
         self.protocol = protocol
         self.rng = rng
 

@@ -18,7 +18,7 @@ COMMAND_THRESHOLD = 0.97  # what is spoken or sounded cannot be taken back
 LEAST_LOOKING = 0.8  # the text changes only while the typist is probably looking
 
 
-def select(posterior: Posterior, inquiry: Inquiry, protocol: "TypingProtocol") -> Selection | None:
+def select(posterior: Posterior, inquiry: Inquiry, protocol: TypingProtocol) -> Selection | None:
     text, forced = inquiry.text, inquiry.number >= (protocol.stopping.max_inquiries or inf)
     for command, probability in posterior.of_commands().items():
         if probability > COMMAND_THRESHOLD:
@@ -33,7 +33,7 @@ def select(posterior: Posterior, inquiry: Inquiry, protocol: "TypingProtocol") -
     return Selection(text, chosen, None, probability)
 
 
-def _next_symbol(posterior: Posterior, text: str, protocol: "TypingProtocol", forced: bool) -> str:
+def _next_symbol(posterior: Posterior, text: str, protocol: TypingProtocol, forced: bool) -> str:
     """One step, as the stopping rule alone decides it. Its classes are the symbols and backspace."""
     tree = posterior.tree
     node = tree.node(text)
@@ -51,7 +51,7 @@ def _next_symbol(posterior: Posterior, text: str, protocol: "TypingProtocol", fo
     return text[:-1] if best == len(children) else tree.text(children[best])
 
 
-def _deepest_sure_text(posterior: Posterior, text: str, protocol: "TypingProtocol", forced: bool) -> str:
+def _deepest_sure_text(posterior: Posterior, text: str, protocol: TypingProtocol, forced: bool) -> str:
     """Back out of what is probably wrong, then go on for as long as the stopping rule agrees."""
     if posterior.of_mistake(text) > 0.5:
         while text and posterior.of_mistake(text) > 1 - protocol.stopping.threshold:

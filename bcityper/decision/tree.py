@@ -79,7 +79,7 @@ class PrefixTree:
     def priors_below(self, node: int) -> Floats:
         """The prior of each entry in `node:stop[node]`, given the node, as the language model now has it."""
         priors = np.ones(self.stop[node] - node)
-        for inner in node + np.flatnonzero(~self.leaves()[node : self.stop[node]]):
+        for inner in (node + np.flatnonzero(~self.leaves()[node : self.stop[node]])).tolist():
             entries = [inner, *self.children(inner)]
             priors[np.array(entries) - node] = priors[inner - node] * self._prior.after(self.text(inner))
         return priors

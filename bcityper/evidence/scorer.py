@@ -24,7 +24,7 @@ class Scorer:
     before it. So any chunking gives the same ratios, and a replay is exact.
     """
 
-    def __init__(self, model: "Model", channels: Sequence[str], rate_hz: float, adapt: bool) -> None:
+    def __init__(self, model: Model, channels: Sequence[str], rate_hz: float, adapt: bool) -> None:
         self._model = model
         self._columns = _find_columns(model.channels, channels)
         self._epocher = Epocher(model.preprocessing, rate_hz, len(self._columns))

@@ -31,7 +31,7 @@ class English:
         self.pairs = WeightedWords(unpack_lines(arrays["pairs"]), arrays["pair_shares"], LETTERS)
         self.start = self.word_start(WordNetwork(arrays).start(), previous=" ")
 
-    def word_start(self, prediction: Prediction, previous: str) -> "WordState":
+    def word_start(self, prediction: Prediction, previous: str) -> WordState:
         unknown = prediction.unknown + LEAST_UNKNOWN
         word = _Word(self, prediction, previous, unknown * LISTED_SHARE)
         return WordState(word, "", None, self.spelling, unknown * (1 - LISTED_SHARE))
@@ -73,7 +73,7 @@ class WordState:
     def chance_of_end(self) -> float:
         return self._word.prediction.chance_of_end()
 
-    def after(self, symbol: str) -> "WordState":
+    def after(self, symbol: str) -> WordState:
         word, prefix = self._word, self._prefix + symbol
         if symbol == " ":
             return word.english.word_start(word.prediction.after(prefix), prefix) if self._prefix else self

@@ -45,7 +45,7 @@ class LanguageModel(ABC):
         """Whether `word` is cheap to type without having been learnt from the typist."""
         return self.bits(word) < FAMILIAR_BITS
 
-    def advise(self, advice: "Advice") -> None:  # noqa: B027
+    def advise(self, advice: Advice) -> None:  # noqa: B027
         """Take a large model's advice into account. Only the `llm` model does."""
 
 

@@ -31,12 +31,12 @@ class WordNetwork:
         }
         self.input_gates = lru_cache(CACHED_WORDS)(self._input_gates)
 
-    def start(self) -> "Prediction":
+    def start(self) -> Prediction:
         """The prediction of a sentence's first word."""
         gates = self.layer("input", self.weights["input_shift"][-1])
         return self.step(gates, np.zeros(len(gates) // 4, np.float32))
 
-    def step(self, gates: np.ndarray, cell: np.ndarray) -> "Prediction":
+    def step(self, gates: np.ndarray, cell: np.ndarray) -> Prediction:
         gates = gates.reshape(4, -1)
         admit, keep, _, show = 0.5 + 0.5 * np.tanh(0.5 * gates)  # the logistic function, without overflow
         cell = keep * cell + admit * np.tanh(gates[2])
@@ -68,7 +68,7 @@ class Prediction:
         self._initials = first[common_count:].astype(float)
         self._initials[-1] = 0  # the place of "unknown" is that of the space in LETTERS
 
-    def after(self, word: str) -> "Prediction":
+    def after(self, word: str) -> Prediction:
         """The prediction that follows `word`, which ends with its space."""
         return self._network.step(self._network.input_gates(word) + self._recurrent_gates, self._cell)
 

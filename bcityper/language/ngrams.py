@@ -65,7 +65,7 @@ class Ngrams:
         self._uniform = np.full(len(symbols), 1 / len(symbols))
         self.probabilities = lru_cache(CACHED_CONTEXTS)(self._interpolate)
 
-    def start(self) -> "NgramState":
+    def start(self) -> NgramState:
         return NgramState(self, " " * self.reach)
 
     def _interpolate(self, context: str) -> np.ndarray:
@@ -89,5 +89,5 @@ class NgramState:
     def chance_of_end(self) -> float:
         return USUAL_CHANCE_OF_END
 
-    def after(self, symbol: str) -> "NgramState":
+    def after(self, symbol: str) -> NgramState:
         return NgramState(self._ngrams, (self._context + symbol)[1:])

@@ -55,7 +55,7 @@ class PersonalModel(LanguageModel):
         """The words that the base does not know well, with how often each was used; the most used first."""
         return {word: uses for word, uses in self._uses.most_common() if not self._base_knows(word)}
 
-    def advise(self, advice: "Advice") -> None:
+    def advise(self, advice: Advice) -> None:
         self.base.advise(advice)
 
     def chance_of_end(self, text: str) -> float:

@@ -25,7 +25,7 @@ class Habits(NamedTuple):
     number: float = 0.004  # a digit at a word's start
     apostrophe: float = 0.4  # writing "don't" rather than "dont"
 
-    def after(self, symbol: str) -> "Habits":
+    def after(self, symbol: str) -> Habits:
         if symbol in PUNCTUATION:
             return self._replace(mark=0.18)
         if symbol in string.digits:
@@ -49,7 +49,7 @@ class WiderAlphabet:
         self.foreign = self._added({symbol: FOREIGN / len(foreign) for symbol in foreign})
         self.word_end = self.marks.sum() * -self.space + self.marks
 
-    def start(self) -> "WiderState":
+    def start(self) -> WiderState:
         return WiderState(self, self.first, "", Habits())
 
     def shares(self, by_symbol: Mapping[str, float]) -> np.ndarray:
@@ -73,7 +73,7 @@ class WiderState:
     def chance_of_end(self) -> float:
         return END_AFTER_SENTENCE if self._inner is self._alphabet.first else self._inner.chance_of_end()
 
-    def after(self, symbol: str) -> "WiderState":
+    def after(self, symbol: str) -> WiderState:
         alphabet, inner, habits = self._alphabet, self._inner, self._habits
         if (
             symbol == " "

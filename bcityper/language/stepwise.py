@@ -26,7 +26,7 @@ class State(Protocol):
 
     def chance_of_end(self) -> float: ...
 
-    def after(self, symbol: str) -> "State":
+    def after(self, symbol: str) -> State:
         """The state one symbol later. The symbol may be outside the alphabet."""
 
 

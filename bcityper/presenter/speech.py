@@ -69,7 +69,7 @@ class Voice:
                 capture_output=True,
                 timeout=START_TIMEOUT_S + TIMEOUT_S_PER_CHARACTER * len(text),
             )
-        except (OSError, subprocess.TimeoutExpired):
+        except OSError, subprocess.TimeoutExpired:
             self._problem = _FAILED
         else:
             self._problem = _ADVICE.get(outcome.returncode, _FAILED) if outcome.returncode else None

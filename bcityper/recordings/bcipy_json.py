@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import (
     AliasChoices,
@@ -20,7 +20,6 @@ from bcityper.recordings.limits import damaged, read_bytes
 
 MAX_FILE_BYTES = 50_000_000  # 10,000 inquiries
 
-T = TypeVar("T")
 Text = Annotated[str, Field(max_length=10_000)]
 
 
@@ -89,7 +88,7 @@ def read_session(path: Path) -> Session:
     return _read(path, TypeAdapter(Session))
 
 
-def _read(path: Path, shape: TypeAdapter[T]) -> T:
+def _read[T](path: Path, shape: TypeAdapter[T]) -> T:
     try:
         return shape.validate_python(json.loads(read_bytes(path, MAX_FILE_BYTES)))
     except ValidationError as error:

@@ -112,7 +112,7 @@ def _header(samples: Path) -> Header:
     )
 
 
-def _read_samples(header: Header, is_version_1: bool) -> tuple["mne.io.BaseRaw", NDArray[np.float64]]:
+def _read_samples(header: Header, is_version_1: bool) -> tuple[mne.io.BaseRaw, NDArray[np.float64]]:
     """The EEG and its time stamps, which are evenly spaced if the file has none."""
     rate_hz, stamp_column = header.rate_hz("sample_rate"), header.find(_STAMP_COLUMN)
     channels = header.channels(but=(plain(COUNTER_COLUMN), plain(_STAMP_COLUMN)))

@@ -26,7 +26,7 @@ def bids_files(path: Path) -> list[Path]:
     return sorted(file for file in found if file.match("eeg/sub-*_eeg.*") and file.suffix in _SUFFIXES)
 
 
-def read_bids(path: Path, files: list[Path]) -> "mne.io.BaseRaw":
+def read_bids(path: Path, files: list[Path]) -> mne.io.BaseRaw:
     """The runs of one task in one sitting, joined. Events and channel types come from the sidecar files."""
     import mne
 
@@ -48,7 +48,7 @@ def read_bids(path: Path, files: list[Path]) -> "mne.io.BaseRaw":
         raise BcityperError(f"The runs in {path} differ in channels or rate. Give one run's file.") from error
 
 
-def _read_run(file: Path) -> "mne.io.BaseRaw":
+def _read_run(file: Path) -> mne.io.BaseRaw:
     import mne_bids
 
     return load_checked(file, lambda: mne_bids.read_raw_bids(mne_bids.get_bids_path_from_fname(file)))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 TASK = "p300"
 
 
-def write_bids(raw: "mne.io.BaseRaw", root: Path, subject: str | None) -> None:
+def write_bids(raw: mne.io.BaseRaw, root: Path, subject: str | None) -> None:
     """Make a dataset at `root`, or add to the one there: as a new subject, or as a subject's next run."""
     import mne
     import mne_bids

@@ -33,7 +33,7 @@ def new_raw(
     labels: Sequence[str],
     rate_hz: float,
     volts_per_unit: float,
-) -> "mne.io.BaseRaw":
+) -> mne.io.BaseRaw:
     """A Raw that takes over `samples`, (channels, time). All but trigger codes are scaled to volts."""
     import mne
 
@@ -46,12 +46,12 @@ def new_raw(
     return mne.io.RawArray(samples, mne.create_info(list(labels), rate_hz, types), verbose="error")
 
 
-def apply_profile(raw: "mne.io.BaseRaw", headset: str) -> None:
+def apply_profile(raw: mne.io.BaseRaw, headset: str) -> None:
     stream = Description("file", "EEG", raw.info["sfreq"], len(raw.ch_names), labels=tuple(raw.ch_names))
     apply_layout(raw, load_profile(headset).layout(stream, headset))
 
 
-def apply_layout(raw: "mne.io.BaseRaw", layout: Layout) -> None:
+def apply_layout(raw: mne.io.BaseRaw, layout: Layout) -> None:
     """Name and type the channels as a headset profile does for the live stream."""
     sites = {raw.ch_names[column]: site for site, column in layout.scalp.items()}
     displaced = {
@@ -62,7 +62,7 @@ def apply_layout(raw: "mne.io.BaseRaw", layout: Layout) -> None:
     raw.set_channel_types(types, on_unit_change="ignore", verbose="error")
 
 
-def name_channels(raw: "mne.io.BaseRaw", excluded: Collection[str] = ()) -> None:
+def name_channels(raw: mne.io.BaseRaw, excluded: Collection[str] = ()) -> None:
     """Rename the channels that claim to be EEG to their sites, and retype those that are not."""
     labels = [name for name, kind in zip(raw.ch_names, raw.get_channel_types(), strict=True) if kind == "eeg"]
     reference = shared_reference(labels)

@@ -40,17 +40,17 @@ def read_dsi_csv(header: Header, name: str) -> Recording:
     return _as_streamed(raw, name, header.settings.get("referencelocation", "Pz"))
 
 
-def is_dsi_edf(raw: "mne.io.BaseRaw") -> bool:
+def is_dsi_edf(raw: mne.io.BaseRaw) -> bool:
     """Its labels read "P3-Pz", and it has the headset's common-mode or linked-ears channel."""
     reference = shared_reference(raw.ch_names)
     return "Trigger" in raw.ch_names and any(f"{own}-{reference}" in raw.ch_names for own in ("CM", "LE"))
 
 
-def from_dsi_edf(raw: "mne.io.BaseRaw", name: str) -> Recording:
+def from_dsi_edf(raw: mne.io.BaseRaw, name: str) -> Recording:
     return _as_streamed(raw, name, shared_reference(raw.ch_names))
 
 
-def _as_streamed(raw: "mne.io.BaseRaw", name: str, reference: str) -> Recording:
+def _as_streamed(raw: mne.io.BaseRaw, name: str, reference: str) -> Recording:
     """Files are referenced to Pz and leave it out; the stream has it, and is referenced to linked ears."""
     import mne
 

@@ -21,7 +21,7 @@ _YEARS = range(1985, 2085)
 _TYPE_PREFIXES = {"eeg": "", "eog": "EOG ", "ecg": "ECG ", "emg": "EMG ", "stim": "STIM "}
 
 
-def write_edf(raw: "mne.io.BaseRaw", path: Path) -> None:
+def write_edf(raw: mne.io.BaseRaw, path: Path) -> None:
     """MNE's exporter would do, but for fractional rates, which it cannot pad to whole records."""
     import edfio
 
@@ -48,12 +48,12 @@ def write_edf(raw: "mne.io.BaseRaw", path: Path) -> None:
     ).write(path)
 
 
-def coarsest_step_uv(raw: "mne.io.BaseRaw") -> float:
+def coarsest_step_uv(raw: mne.io.BaseRaw) -> float:
     """The resolution that EDF leaves the widest EEG channel. A start-up transient can make it useless."""
     return float(np.ptp(raw.get_data("eeg"), axis=1).max()) * 1e6 / 0xFFFF
 
 
-def _signal(name: str, kind: str, values: NDArray[np.float64], rate_hz: float) -> "edfio.EdfSignal":
+def _signal(name: str, kind: str, values: NDArray[np.float64], rate_hz: float) -> edfio.EdfSignal:
     import edfio
 
     label = _TYPE_PREFIXES.get(kind, "MISC ") + name

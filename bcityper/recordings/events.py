@@ -39,20 +39,20 @@ class Event(NamedTuple):
     duration_s: float = 0.0
 
 
-def events_of(raw: "mne.io.BaseRaw") -> list[Event]:
+def events_of(raw: mne.io.BaseRaw) -> list[Event]:
     notes = raw.annotations
     columns = (notes.onset - raw.first_time).tolist(), notes.description.tolist(), notes.duration.tolist()
-    return list(map(Event, *columns))
+    return list(map(Event, *columns, strict=True))
 
 
-def set_events(raw: "mne.io.BaseRaw", events: Iterable[Event]) -> None:
+def set_events(raw: mne.io.BaseRaw, events: Iterable[Event]) -> None:
     import mne
 
     onsets_s, names, durations_s = list(zip(*events, strict=True)) or ([], [], [])
     raw.set_annotations(mne.Annotations(onsets_s, durations_s, names), verbose="error")
 
 
-def trigger_events(raw: "mne.io.BaseRaw") -> list[Event]:
+def trigger_events(raw: mne.io.BaseRaw) -> list[Event]:
     """An event for each code that begins on a trigger channel, unless an annotation has it already."""
     rate_hz = raw.info["sfreq"]
     annotated = {(round(event.onset_s * rate_hz), event.name) for event in events_of(raw)}

@@ -104,7 +104,7 @@ def _publish(scratch: Path, destination: Path) -> None:
         draft.rename(path)
 
 
-def _marked(recording: Recording) -> "mne.io.BaseRaw":
+def _marked(recording: Recording) -> mne.io.BaseRaw:
     """A copy that says whether it is simulated, with events that are safe in a table."""
     import mne
 
@@ -115,7 +115,7 @@ def _marked(recording: Recording) -> "mne.io.BaseRaw":
     return raw
 
 
-def _write_fif(raw: "mne.io.BaseRaw", path: Path, anonymise: bool) -> None:
+def _write_fif(raw: mne.io.BaseRaw, path: Path, anonymise: bool) -> None:
     parts = raw.save(path, verbose="error")
     for part in map(Path, parts if anonymise else ()):
         # MNE signs every file, in several places, with this computer's network address.

@@ -20,7 +20,7 @@ _SIGNS_OF_DAMAGE = r"Invalid tag|Number of records from the header"
 _SIGN_OF_SHORT_BRAINVISION = r"Omitted (?!1 )\d+ annotation"
 
 
-def read_mne_file(path: Path) -> "mne.io.BaseRaw":
+def read_mne_file(path: Path) -> mne.io.BaseRaw:
     import mne
 
     if path.suffix in (".eeg", ".vmrk") and path.with_suffix(".vhdr").exists():
@@ -29,7 +29,7 @@ def read_mne_file(path: Path) -> "mne.io.BaseRaw":
     return load_checked(path, lambda: mne.io.read_raw(path, verbose="warning", **options))
 
 
-def load_checked(path: Path, open_raw: Callable[[], "mne.io.BaseRaw"]) -> "mne.io.BaseRaw":
+def load_checked(path: Path, open_raw: Callable[[], mne.io.BaseRaw]) -> mne.io.BaseRaw:
     """Load what `open_raw` opens, unless the file at `path` is damaged or too large."""
     import mne
 
@@ -49,7 +49,7 @@ def load_checked(path: Path, open_raw: Callable[[], "mne.io.BaseRaw"]) -> "mne.i
             raw.load_data(verbose="error")
             if path.suffix.lower() in _EDF_SUFFIXES:
                 _check_continuous(path)
-        except (BcityperError, PermissionError):
+        except BcityperError, PermissionError:
             raise
         except Exception as error:  # MNE's readers fail in every way there is
             raise damaged(path, str(error) or type(error).__name__) from error
@@ -70,7 +70,7 @@ def _check_continuous(path: Path) -> None:
         )
 
 
-def _without_padding(raw: "mne.io.BaseRaw") -> "mne.io.BaseRaw":
+def _without_padding(raw: mne.io.BaseRaw) -> mne.io.BaseRaw:
     rate_hz = raw.info["sfreq"]
     for index, note in enumerate(raw.annotations):
         start = round((note["onset"] - raw.first_time) * rate_hz)

@@ -41,9 +41,7 @@ _STYLE: dict[Any, Any] = {
 _style_in_use = Lock()  # matplotlib keeps its style in one global, and a server draws in several threads
 
 
-def picture(
-    draw: Callable[["Figure"], None], size_in: tuple[float, float], alt: str, caption: str
-) -> Picture:
+def picture(draw: Callable[[Figure], None], size_in: tuple[float, float], alt: str, caption: str) -> Picture:
     import matplotlib
     from matplotlib.figure import Figure
 

@@ -93,7 +93,7 @@ def _curves(evoked: Evoked) -> Block:
     rows = ceil(len(shown) / COLUMNS)
     looks = (("Targets", evoked.target, BLUE, "-"), ("Other flashes", evoked.nontarget, ORANGE, "--"))
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = figure.subplots(rows, min(COLUMNS, len(shown)), sharex=True, sharey=True, squeeze=False)
         for axes, channel in zip(grid.flat, shown, strict=False):
             axes.axhline(0, color=GREY, linewidth=0.5)
@@ -140,7 +140,7 @@ def _maps(evoked: Evoked) -> Block:
     maps_uv = np.array([evoked.difference_uv[placed][:, span].mean(axis=1) for span in spans])
     limit_uv = np.abs(maps_uv).max()
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         from mne.viz import plot_topomap
 
         grid = figure.subplots(1, len(MAP_TIMES_MS))

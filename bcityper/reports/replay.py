@@ -72,7 +72,7 @@ def _inquiries(comparisons: Sequence[Comparison]) -> Picture:
     replayed = np.array([each.replayed.inquiries if each.replayed else np.nan for each in comparisons])
     agrees = np.array([each.agrees for each in comparisons])
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         axes.vlines(numbers, 0, recorded, color=GREY, linewidth=0.8)
         axes.plot(numbers, recorded, "o", mec=GREY, mfc="white", markersize=10, label="Original")

@@ -42,7 +42,7 @@ def _roc(ratios: Ratios, is_target: Labels) -> Picture:
     )
     area = auc(ratios, is_target)
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = _unit_square(figure, "ROC", "Share of other flashes passed", "Share of targets passed")
         axes.plot(false_alarms, hits, color=BLUE)
         axes.text(0.97, 0.05, f"AUC {area:.3f}", ha="right", weight="bold")
@@ -58,7 +58,7 @@ def _roc(ratios: Ratios, is_target: Labels) -> Picture:
 def _densities(ratios: Ratios, is_target: Labels) -> Picture:
     edges = np.histogram_bin_edges(ratios, 24).tolist()
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         axes.hist(
             ratios[is_target], edges, density=True, histtype="stepfilled", label="Targets", fc=BLUE + "99"
@@ -87,7 +87,7 @@ def _reliability(ratios: Ratios, is_target: Labels) -> Picture:
     centres = (observed + spread / 2) / (1 + spread)
     margins = np.sqrt(spread * observed * (1 - observed) + spread**2 / 4) / (1 + spread)
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = _unit_square(figure, "Reliability", "Claimed chance of a target", "Share that were targets")
         axes.vlines(claimed, centres - margins, centres + margins, color=BLUE, linewidth=1)
         axes.plot(claimed, observed, "o", color=BLUE, markersize=5)
@@ -101,7 +101,7 @@ def _reliability(ratios: Ratios, is_target: Labels) -> Picture:
     )
 
 
-def _unit_square(figure: "Figure", title: str, across: str, up: str) -> "Axes":
+def _unit_square(figure: Figure, title: str, across: str, up: str) -> Axes:
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], ":", color=GREY, linewidth=1.2)
     axes.set(title=title, xlabel=across, ylabel=up, xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))

@@ -52,7 +52,7 @@ class Subject:
     def summary(self) -> dict[str, Any]:
         return self.session.summary if self.session else {}
 
-    def stored_model(self) -> "Model | None":
+    def stored_model(self) -> Model | None:
         """None if there is none, or it is damaged: the EEG can give another."""
         try:
             return self.session.model() if self.session and (self.path / MODEL_FILE).is_file() else None

@@ -83,7 +83,7 @@ def _histogram(intervals_ms: NDArray[np.float64]) -> Picture:
     usual_ms = float(np.median(intervals_ms))
     range_ms = max(LEAST_RANGE_MS, 1.05 * float(np.abs(intervals_ms - usual_ms).max()))
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         axes.hist(intervals_ms, 51, range=(usual_ms - range_ms, usual_ms + range_ms), color=BLUE)
         axes.set_yscale("symlog", linthresh=1)

@@ -163,7 +163,7 @@ def _progress(log: TypingLog, selections: Sequence[Selected]) -> Picture:
     corrections = np.array([each.deleted > 0 for each in selections])
     measure = "Characters" if log.phrase is None else "Correct characters"
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         axes.step([0, *minutes], [0, *gained], where="post", color=BLUE, label=measure)
         for chosen, marker, colour, label in (

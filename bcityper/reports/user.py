@@ -120,7 +120,7 @@ def _chart(
     def dated(number: float, _: float) -> str:
         return f"{number:.0f}\n{sessions[int(number) - 1].when[:10]}" if 1 <= number <= len(sessions) else ""
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         for each, look, colour in zip(series, ("o-", "s--"), (BLUE, ORANGE), strict=False):
             size, width = (2.5, 0) if len(each.values) > DENSE_ABOVE else (5, 1.2)

@@ -47,7 +47,7 @@ def write_report(
 
 
 def write_replay_report(
-    replay: "Replay",
+    replay: Replay,
     destination: str | Path | None = None,
     *,
     source: Path | None = None,

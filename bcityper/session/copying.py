@@ -37,7 +37,7 @@ class CopyTask:
     continues: str | None = None
 
     @classmethod
-    def of(cls, phrase: str, context: str, symbols: str) -> "CopyTask":
+    def of(cls, phrase: str, context: str, symbols: str) -> CopyTask:
         """From what a person typed at the command line. `_` may stand for a space, as on the screen."""
         if SPACE_LABEL not in symbols:
             phrase, context = phrase.replace(SPACE_LABEL, " "), context.replace(SPACE_LABEL, " ")
@@ -48,7 +48,7 @@ class CopyTask:
         return cls(whole, given)
 
     @classmethod
-    def interrupted(cls, rig: Rig) -> "CopyTask":
+    def interrupted(cls, rig: Rig) -> CopyTask:
         """The user's last copy task, from where it broke off."""
         last = next(rig.user.sessions("copy", rig.simulated), None)
         if last is None or last.complete or last.header.phrase is None:
@@ -102,7 +102,7 @@ class _Copier:
         task, typing = self._task, self._typing
         if task.letter_by_letter:
             typed = task.text + self._letters
-            correct = sum(map(str.__eq__, self._letters, task.phrase[self._given :]))
+            correct = sum(map(str.__eq__, self._letters, task.phrase[self._given :], strict=False))
         else:
             typed = typing.speller.text
             correct = max(0, len(commonprefix([typed, task.phrase])) - self._given)

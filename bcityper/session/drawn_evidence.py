@@ -48,7 +48,7 @@ class ScorePool:
         return cls(ratios[~is_target], targets, auc(ratios, is_target))
 
     @classmethod
-    def from_recording(cls, recording: Recording, model: "Model") -> Self:
+    def from_recording(cls, recording: Recording, model: Model) -> Self:
         """The model must not have been trained on these flashes."""
         labels = recording.labels()
         known = np.isin(labels, [TARGET, NONTARGET])

@@ -70,7 +70,7 @@ class Flashed(Record):
     target: bool | None = None  # None in free typing
 
     @classmethod
-    def of(cls, stimulus: Stimulus, onset_s: float, target: bool | None) -> "Flashed":
+    def of(cls, stimulus: Stimulus, onset_s: float, target: bool | None) -> Flashed:
         before, after = stimulus.text_before, stimulus.text_after
         kept = len(before) if after.startswith(before) else len(commonprefix([before, after]))
         edit: dict[str, Any] = {"delete": len(before) - kept, "add": after[kept:]}

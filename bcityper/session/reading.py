@@ -72,7 +72,7 @@ def read_typing_log(path: str | Path) -> TypingLog | None:
     return session_log(session, flashes, start_s=first.arrived_s - len(first.samples) / layout.rate_hz)
 
 
-def read_model(path: Path) -> "Model":
+def read_model(path: Path) -> Model:
     """A model file, or the model that a session holds."""
     from bcityper.evidence.model_file import load_model
 

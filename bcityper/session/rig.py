@@ -67,7 +67,7 @@ class Rig:
     monitor: Monitor
     feed: Feed
     screen: ScreenSetup | None  # None when headless
-    typist: "SyntheticHeadset | None"
+    typist: SyntheticHeadset | None
     markers: MarkerOutlet | None
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from math import inf
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -23,8 +23,6 @@ from bcityper.session.live_evidence import LiveEvidence
 from bcityper.session.rig import Rig
 from bcityper.session.writer import SessionWriter
 from bcityper.settings import Settings
-
-T = TypeVar("T")
 
 TICK_S = 0.2
 READY_S = 2.0  # for the typist, the sample clock and the filter, after a break
@@ -154,7 +152,7 @@ class Run:
         self.tell("Get ready.", min(duration_s, READY_S), scene)
         self.held_s += self.rig.clock.now() - start_s
 
-    def work(self, message: str, job: Callable[[], T]) -> T:
+    def work[T](self, message: str, job: Callable[[], T]) -> T:
         """Do something slow while the window stays alive. Escape waits, so that no result is lost."""
         scene = Scene("message", message)
         self.rig.monitor.update(message=message)

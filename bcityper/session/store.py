@@ -22,7 +22,7 @@ _NAME = re.compile(r"\w([\w .'-]{0,62}\w)?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 
 
-def list_users(data_dir: Path) -> list["User"]:
+def list_users(data_dir: Path) -> list[User]:
     return [User(data_dir, name) for name in _user_names(data_dir)]
 
 
@@ -69,7 +69,7 @@ class User:
                 if task in (None, session.header.task) and session.header.simulated == simulated:
                     yield session
 
-    def add_model(self, model: "Model") -> Path:
+    def add_model(self, model: Model) -> Path:
         """Make `model` the one that typing uses from now on. Earlier ones are kept."""
         path = self.folder / "models" / f"{_unique_name(_kind(model.simulated))}.safetensors"
         write_private(path, model.to_bytes())
@@ -82,7 +82,7 @@ class User:
                 return max(paths)
         return None
 
-    def latest_model(self, simulated: bool | None = None) -> "Model":
+    def latest_model(self, simulated: bool | None = None) -> Model:
         from bcityper.evidence.model_file import load_model
 
         path = self.latest_model_path(simulated)

@@ -56,7 +56,7 @@ class StoredSession:
     def summary(self) -> dict[str, Any]:
         return self.ending.summary if self.ending else {}
 
-    def earlier_parts(self) -> list["StoredSession"]:
+    def earlier_parts(self) -> list[StoredSession]:
         """Of a calibration that was resumed, oldest first, as far as they still lie beside it."""
         parts, folder = [self], self.path.resolve().parent
         with suppress(BcityperError, OSError):
@@ -94,7 +94,7 @@ class StoredSession:
                         text = event.text
         return text
 
-    def model(self) -> "Model":
+    def model(self) -> Model:
         """The model that it typed with, or that it trained."""
         from bcityper.evidence.model_file import load_model
 

@@ -30,9 +30,7 @@ class Typing:
 
     evidence: LiveEvidence | DrawnEvidence
 
-    def __init__(
-        self, run: Run, decoder: Decoder, scoring: Scoring | None, advisor: "Advisor | None"
-    ) -> None:
+    def __init__(self, run: Run, decoder: Decoder, scoring: Scoring | None, advisor: Advisor | None) -> None:
         self.run = run
         self.decoder = decoder
         self.speller = decoder.speller

@@ -39,7 +39,7 @@ class TypingSetup:
     protocol: TypingProtocol
     model: Model
     scores: ScorePool | None = None  # these answer the flashes when the rig has no EEG
-    advisor: "Advisor | None" = None
+    advisor: Advisor | None = None
 
     @contextmanager
     def open(
@@ -91,7 +91,7 @@ def open_typing(
     console: Console,
     *,
     model_path: Path | None = None,
-    advisor: "Advisor | None" = None,
+    advisor: Advisor | None = None,
     monitor: Monitor | None = None,
 ) -> Iterator[TypingSetup]:
     """The rig, and the user's latest model. A recording as the source brings its own model and scores."""

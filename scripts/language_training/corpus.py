@@ -50,7 +50,7 @@ class Vocabulary:
     words: list[str]
 
     @classmethod
-    def choose(cls, messages: Counter[str], general: Counter[str], english: Counter[str]) -> "Vocabulary":
+    def choose(cls, messages: Counter[str], general: Counter[str], english: Counter[str]) -> Vocabulary:
         # Only words that wordfreq knows too, which leaves out most of the corpora's slips of the finger.
         ranked = sorted(english, key=lambda word: -(messages[word] + general[word] + english[word]))
         return cls(sorted(ranked[:COMMON_WORDS]) + sorted(ranked[COMMON_WORDS:KNOWN_WORDS]))

@@ -49,9 +49,8 @@ def test_letter_by_letter_each_letter_has_one_selection_after_the_true_context(c
     result = copied(calibrated, CopyTask(task.phrase, task.text, letter_by_letter=True), "paper")
     contexts = [each.text_before for each in read_typing_log(result.session).inquiries if each.is_selection]
     assert contexts == ["it ", "it o", "it ok", "it oka"]
-    assert (
-        sum(map(str.__eq__, result.summary["typed"][3:], "okay")) == result.summary["correct_characters"] >= 2
-    )
+    right = sum(map(str.__eq__, result.summary["typed"][3:], "okay", strict=True))
+    assert right == result.summary["correct_characters"] >= 2
     assert replay(result.session).matches_recording
 
 

@@ -59,7 +59,7 @@ class Fault:
     site: str = ""
 
     @classmethod
-    def parse(cls, text: str) -> "Fault":
+    def parse(cls, text: str) -> Fault:
         """From KIND[:VALUE][@START[+DURATION]], such as "dropout@10+2", "flat:Cz@30" or "rate:299.9"."""
         parts = _SYNTAX.fullmatch(text.strip())
         if not parts:

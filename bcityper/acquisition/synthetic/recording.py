@@ -40,7 +40,7 @@ def synthetic_recording(
 
     ends = np.ceil(np.append(onsets_s, duration_s) * RATE_HZ).astype(int)
     pieces = [generator.read(ends[0])]
-    for onset_s, wanted, count in zip(onsets_s, is_target, np.diff(ends), strict=True):
+    for onset_s, wanted, count in zip(onsets_s, is_target.tolist(), np.diff(ends), strict=True):
         generator.respond(onset_s, wanted)
         pieces.append(generator.read(count))
 

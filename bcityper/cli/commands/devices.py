@@ -32,7 +32,7 @@ def devices(
     return Result(data, "\n\n".join([*map(_paragraph, streams), advice]))
 
 
-def _facts(stream: "Stream") -> dict[str, Any]:
+def _facts(stream: Stream) -> dict[str, Any]:
     from dataclasses import asdict
 
     return asdict(stream.description) | {
@@ -43,7 +43,7 @@ def _facts(stream: "Stream") -> dict[str, Any]:
     }
 
 
-def _paragraph(stream: "Stream") -> str:
+def _paragraph(stream: Stream) -> str:
     own, layout = stream.description, stream.layout
     rate = f"{own.rate_hz:g} Hz" if own.rate_hz else "no steady rate"
     lines = [f"{own.name} on {own.host}: type {own.type}, {own.channels}-channel, {rate}"]

@@ -53,7 +53,7 @@ def replay(
     return Result(data, Group(_table(replayed), *map(Text, lines)))
 
 
-def _table(replayed: "Replay") -> "Table":
+def _table(replayed: Replay) -> Table:
     from rich.table import Table
 
     table = Table("Selection", "After", "Recorded", "Inquiries", "Replayed", "Inquiries", box=None)

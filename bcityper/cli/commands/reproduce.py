@@ -84,7 +84,7 @@ def _chosen(name: str, gpt2: bool, has_typists: bool) -> list[str]:
     return [key]
 
 
-def _models(context: Context, paths: list[Path], user: str | None) -> dict[str, "Model"]:
+def _models(context: Context, paths: list[Path], user: str | None) -> dict[str, Model]:
     from bcityper.session.store import User
     from bcityper.studies.papers.calibrations import load_calibrations
 
@@ -95,7 +95,7 @@ def _models(context: Context, paths: list[Path], user: str | None) -> dict[str, 
         return own | load_calibrations(paths, progress)
 
 
-def _table(summary: "pd.DataFrame") -> "Table":
+def _table(summary: pd.DataFrame) -> Table:
     from rich import box
     from rich.table import Table
 
@@ -111,7 +111,7 @@ def _table(summary: "pd.DataFrame") -> "Table":
     return table
 
 
-def _numbers(values: "pd.Series") -> "pd.Series":
+def _numbers(values: pd.Series) -> pd.Series:
     """With as many decimals as suit the column, and blank where there is no value."""
     typical = values.abs().median()
     decimals = 0 if values.dtype.kind == "i" or typical >= 100 else 2 if typical >= 0.02 else 3

@@ -95,7 +95,7 @@ def simulate(
 
 def _conditions(
     protocols: list[str], rules: list[str], thresholds: list[float], languages: list[str]
-) -> dict[str, "TypingProtocol"]:
+) -> dict[str, TypingProtocol]:
     """Every combination, under the flags that choose it in `copy` and `talk`."""
     from bcityper.decision.protocol import load_protocol
     from bcityper.language.loading import load_language_model
@@ -113,7 +113,7 @@ def _conditions(
     return conditions
 
 
-def _phrases(path: Path | None, protocols: list["TypingProtocol"]) -> list[str]:
+def _phrases(path: Path | None, protocols: list[TypingProtocol]) -> list[str]:
     from bcityper.language.phrases import read_phrases
     from bcityper.studies.typing.phrases import EVERYDAY_PHRASES
 
@@ -127,7 +127,7 @@ def _phrases(path: Path | None, protocols: list["TypingProtocol"]) -> list[str]:
 
 def _typists(
     context: Context, paths: list[Path], aucs: list[float], user: str | None, choices: dict[str, Any]
-) -> list["Typist"]:
+) -> list[Typist]:
     from bcityper.evidence.model_file import load_model
     from bcityper.session.reading import read_labelled
     from bcityper.session.store import User
@@ -173,7 +173,7 @@ def _workers(jobs: int | None, cluster: str | None) -> Iterator[None]:
         yield
 
 
-def _table(rows: list[dict[str, Any]]) -> "Table":
+def _table(rows: list[dict[str, Any]]) -> Table:
     from rich import box
     from rich.table import Column, Table
 

@@ -76,7 +76,7 @@ def stream(
     return Result(data, f"Sent {sender.sent_samples:,} samples, with {flashes:,} flashes.")
 
 
-def _play(player: "Player", clock: "Clock", seconds: float, wait: bool) -> None:
+def _play(player: Player, clock: Clock, seconds: float, wait: bool) -> None:
     with suppress(KeyboardInterrupt):
         while wait and not player.sender.has_listener():
             clock.wait_until(clock.now() + POLL_S)
@@ -84,7 +84,7 @@ def _play(player: "Player", clock: "Clock", seconds: float, wait: bool) -> None:
         clock.wait_until(min(player.end_s, clock.now() + seconds))
 
 
-def _watch_flashes(headset: "SyntheticHeadset", clock: "Clock", seconds: float, phrase: str) -> int:
+def _watch_flashes(headset: SyntheticHeadset, clock: Clock, seconds: float, phrase: str) -> int:
     from bcityper.acquisition.markers import MarkerWatcher
     from bcityper.decision.stimulus import Stimulus
 

@@ -57,7 +57,7 @@ def timing(
     return Result(data, "\n".join(lines))
 
 
-def _in_words(times: "Spread | None") -> str:
+def _in_words(times: Spread | None) -> str:
     if times is None:
         return "not measured"
     return (

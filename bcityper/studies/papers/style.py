@@ -40,13 +40,13 @@ RULE_LOOKS: dict[str, dict[str, Any]] = {
 }
 
 
-def panels(figure: "Figure", rows: int, columns: int, height_in: float, **sharing: Any) -> np.ndarray:
+def panels(figure: Figure, rows: int, columns: int, height_in: float, **sharing: Any) -> np.ndarray:
     """A page-wide grid of axes, always of the shape (rows, columns)."""
     figure.set_size_inches(PAGE_WIDTH_IN, height_in)
     return figure.subplots(rows, columns, squeeze=False, **sharing)
 
 
-def legend_below(figure: "Figure", columns: int) -> None:
+def legend_below(figure: Figure, columns: int) -> None:
     """One legend for the whole figure, with each label once."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:

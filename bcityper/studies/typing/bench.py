@@ -32,7 +32,7 @@ class Tally:
     wrong_selections: int = 0
     unfinished: int = 0
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(*(own + theirs for own, theirs in zip(astuple(self), astuple(other), strict=True)))
 
     @property

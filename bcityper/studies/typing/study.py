@@ -59,7 +59,7 @@ class Outcome:
         excess = [60 * tally.characters - total.cpm * tally.seconds for tally in self.tallies]
         return np.array(excess) * len(self.tallies) / total.seconds
 
-    def clearly_beats(self, other: "Outcome") -> bool:
+    def clearly_beats(self, other: Outcome) -> bool:
         """On the same phrases, by more than the 95% interval of the difference."""
         return self.total.cpm - other.total.cpm > _margin(self.influence() - other.influence())
 
@@ -114,7 +114,7 @@ def recommend(outcomes: Sequence[Outcome]) -> Outcome:
     return fastest if fastest.clearly_beats(careful[0]) else careful[0]
 
 
-def expected_cpm(model: "Model", protocol: str | TypingProtocol = "copy") -> float:
+def expected_cpm(model: Model, protocol: str | TypingProtocol = "copy") -> float:
     """The speed of ten simulated minutes on the model's cross-validated scores; good to about 15%."""
     typist, rng, total = Typist.from_model(model), np.random.default_rng(0), Tally()
     for phrase in EVERYDAY_PHRASES:

@@ -36,7 +36,7 @@ class Typist:
         return cls(f"AUC {auc:g}", response, ScorePool(nontargets, targets, auc))
 
     @classmethod
-    def from_model(cls, model: "Model", name: str = "typist") -> Self:
+    def from_model(cls, model: Model, name: str = "typist") -> Self:
         """The person who calibrated `model`, answering with its cross-validated scores."""
         held_out = model.held_out
         scores = ScorePool.grouped(held_out.ratios, held_out.is_target, held_out.gaps_s)

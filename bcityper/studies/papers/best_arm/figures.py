@@ -26,12 +26,12 @@ LOOKS: dict[str, dict[str, Any]] = {
 }
 
 
-def _curves(axes: "Axes", table: pd.DataFrame, across: str, up: str) -> None:
+def _curves(axes: Axes, table: pd.DataFrame, across: str, up: str) -> None:
     for name, rows in table.groupby("contender", sort=False):
         axes.plot(rows[across], rows[up], label=name, **LOOKS[name])
 
 
-def flashes_by_strength(table: pd.DataFrame, figure: "Figure") -> None:
+def flashes_by_strength(table: pd.DataFrame, figure: Figure) -> None:
     for axes, (arms, rows) in zip(panels(figure, 1, 2, 3.4)[0], table.groupby("arms"), strict=True):
         _curves(axes, rows, "strength", "flashes")
         colours = [LOOKS[name]["color"] for name in rows["contender"]]
@@ -42,7 +42,7 @@ def flashes_by_strength(table: pd.DataFrame, figure: "Figure") -> None:
     legend_below(figure, 5)
 
 
-def synthetic_budgets(table: pd.DataFrame, figure: "Figure") -> None:
+def synthetic_budgets(table: pd.DataFrame, figure: Figure) -> None:
     grid = panels(figure, 2, 4, 4.2, sharex=True, sharey=True)
     for axes, ((arms, strength), rows) in zip(grid.flat, table.groupby(["arms", "strength"]), strict=True):
         _curves(axes, rows, "budget", "word_accuracy")
@@ -56,7 +56,7 @@ def synthetic_budgets(table: pd.DataFrame, figure: "Figure") -> None:
     legend_below(figure, 4)
 
 
-def p300(table: pd.DataFrame, figure: "Figure") -> None:
+def p300(table: pd.DataFrame, figure: Figure) -> None:
     cases = table.groupby(["noise", "prompt"])
     grid = panels(figure, 3, len(cases), 6.2, sharey="row")
     for (cost, words, sentences), ((noise, prompt), rows) in zip(grid.T, cases, strict=True):

@@ -23,7 +23,7 @@ class Rewards:
     draw: Callable[[Mask, np.random.Generator], Floats]
 
     @classmethod
-    def gaussian(cls, gap: float) -> "Rewards":
+    def gaussian(cls, gap: float) -> Rewards:
         return cls(gap, lambda is_target, rng: rng.normal(gap * is_target))
 
 

@@ -87,7 +87,8 @@ def _confidence_rows(arms: int, name: str, options: Options) -> list[dict[str, A
         priors, targets = without_language(options.runs * WORDS, arms, search.rng)
         typed, spent = search.until_confident(priors, targets)
         outcome = np.tile(typed == targets, len(strengths)), np.tile(spent, len(strengths))
-    is_right, flashes = (values.reshape(len(strengths), options.runs, WORDS) for values in outcome)
+    shape = len(strengths), options.runs, WORDS
+    is_right, flashes = outcome[0].reshape(shape), outcome[1].reshape(shape)
     on_paper = dict(zip((1 / arms, 1.0), PRINTED[arms].get(name, ()), strict=False))
     return [
         {

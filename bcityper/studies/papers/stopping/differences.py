@@ -92,7 +92,7 @@ def differences(options: Options) -> Reproduction:
     return Reproduction(table, closest, partial(_draw, table), notes)
 
 
-def _draw(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw(table: pd.DataFrame, figure: Figure) -> None:
     grid = panels(figure, 1, 3, 2.6, sharey=True)[0]
     for axes, (numeral, of_table) in zip(grid, table.groupby("table"), strict=True):
         for case, rows in of_table.groupby("case", sort=False):

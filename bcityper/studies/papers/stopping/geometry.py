@@ -50,7 +50,7 @@ def figure_2(options: Options) -> Reproduction:
     return Reproduction(table, table, _draw_regions, notes)
 
 
-def _draw_regions(figure: "Figure") -> None:
+def _draw_regions(figure: Figure) -> None:
     grid = panels(figure, 2, 4, 3.9).ravel()
     rules = rules_at(THRESHOLD)
     for axes, (name, rule) in zip(grid, rules.items(), strict=False):
@@ -93,7 +93,7 @@ def figure_3(options: Options) -> Reproduction:
     return Reproduction(table, summary, partial(_draw_class_counts, table), notes)
 
 
-def _draw_class_counts(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw_class_counts(table: pd.DataFrame, figure: Figure) -> None:
     gap, least = panels(figure, 1, 2, 2.9)[0]
     for colour, (classes, rows) in zip(COLOURS, table.groupby("classes"), strict=False):
         gap.plot(rows["threshold"], rows["entropy_gap_bits"], color=colour, label=f"{classes} classes")
@@ -124,7 +124,7 @@ def figure_4(options: Options) -> Reproduction:
     return Reproduction(table, table[table["inquiries"] % 4 == 0], partial(_draw_paths, paths), notes)
 
 
-def _draw_paths(paths: list[Probabilities], figure: "Figure") -> None:
+def _draw_paths(paths: list[Probabilities], figure: Figure) -> None:
     runs, means = panels(figure, 1, 2, 3.85)[0]
     for colour, path in zip(COLOURS[3:], paths, strict=False):
         runs.plot(*simplex.on_page(path[:, :PATHS_DRAWN]), color=colour, linewidth=0.4, alpha=0.5)
@@ -149,7 +149,7 @@ def figure_9(options: Options) -> Reproduction:
     return Reproduction(table, table, partial(_draw_orders, table), ["Order 1 is Shannon's entropy."])
 
 
-def _draw_orders(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw_orders(table: pd.DataFrame, figure: Figure) -> None:
     for axes, threshold in zip(panels(figure, 1, 2, 3.85)[0], table["threshold"].unique(), strict=True):
         for colour, order in zip(COLOURS, ORDERS, strict=False):
             label = "Shannon" if order == 1 else f"Rényi, α = {order:g}"

@@ -90,7 +90,7 @@ def inquiries_by_stepping(prior: Prior, rule: str, threshold: float, likelihood:
     return inquiries
 
 
-def _draw_lemmas(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw_lemmas(table: pd.DataFrame, figure: Figure) -> None:
     grid = panels(figure, 1, 3, 2.7, sharey=True)[0]
     for case, (axes, (rule, of_rule)) in enumerate(zip(grid, table.groupby("rule", sort=False), strict=True)):
         for _, rows in of_rule.groupby("prior"):
@@ -124,7 +124,7 @@ def _bounds(
     ]
 
 
-def _bounds_result(table: pd.DataFrame, draw: Callable[[pd.DataFrame, "Figure"], None]) -> Reproduction:
+def _bounds_result(table: pd.DataFrame, draw: Callable[[pd.DataFrame, Figure], None]) -> Reproduction:
     errors = table[["prior", "rule"]].assign(
         error_right=(table["right_formula"] - table["right_simulated"]).abs(),
         error_wrong=(table["wrong_formula"] - table["wrong_simulated"]).abs(),
@@ -163,7 +163,7 @@ def figure_11(options: Options) -> Reproduction:
     return _bounds_result(table, _draw_over_evidence)
 
 
-def _plot_bounds(right: "Axes", wrong: "Axes", table: pd.DataFrame, across: str, label: str) -> None:
+def _plot_bounds(right: Axes, wrong: Axes, table: pd.DataFrame, across: str, label: str) -> None:
     for rule, rows in table.groupby("rule", sort=False):
         look = RULE_LOOKS[rule]
         for axes, region in ((right, "right"), (wrong, "wrong")):
@@ -173,7 +173,7 @@ def _plot_bounds(right: "Axes", wrong: "Axes", table: pd.DataFrame, across: str,
     wrong.set_xlabel(label)
 
 
-def _draw_over_inquiries(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw_over_inquiries(table: pd.DataFrame, figure: Figure) -> None:
     grid = panels(figure, 2, len(PRIORS), 4.2, sharex=True)
     for (right, wrong), (prior, rows) in zip(grid.T, table.groupby("prior"), strict=True):
         _plot_bounds(right, wrong, rows, "inquiries", "Inquiries")
@@ -181,7 +181,7 @@ def _draw_over_inquiries(table: pd.DataFrame, figure: "Figure") -> None:
     _label_rows(grid, figure)
 
 
-def _draw_over_evidence(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw_over_evidence(table: pd.DataFrame, figure: Figure) -> None:
     labels = {
         "log_deviation": f"Log-deviation c, at μ = {LOG_MEAN}",
         "log_mean": f"Log-mean μ, at c = {LOG_DEVIATION}",
@@ -194,7 +194,7 @@ def _draw_over_evidence(table: pd.DataFrame, figure: "Figure") -> None:
     _label_rows(grid, figure)
 
 
-def _label_rows(grid: np.ndarray, figure: "Figure") -> None:
+def _label_rows(grid: np.ndarray, figure: Figure) -> None:
     for row, axes in enumerate(grid[:, 0]):
         axes.set_ylabel("P(wrong region)" if row % 2 else "P(right region)")
     legend_below(figure, 3)

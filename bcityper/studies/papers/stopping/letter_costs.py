@@ -77,7 +77,7 @@ def selections(prior: str, options: Options) -> Reproduction:
     return Reproduction(table, means, partial(_draw_selections, table), notes)
 
 
-def _draw_selections(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw_selections(table: pd.DataFrame, figure: Figure) -> None:
     grid = panels(figure, 2, len(QUERIES), 4.4, sharex=True, sharey="row")
     for (speed, accuracy), (queries, of_queries) in zip(grid.T, table.groupby("queries"), strict=True):
         for rule, rows in of_queries.groupby("rule", sort=False):
@@ -129,7 +129,7 @@ def _verdict(prior: str, table: pd.DataFrame) -> str:
     return f"With the {prior} prior, MP costs less than M1 {', and '.join(sentences)}."
 
 
-def _draw_costs(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw_costs(table: pd.DataFrame, figure: Figure) -> None:
     grid = panels(figure, 2, len(TASKS), 5.0, sharex=True, sharey="row")
     for (as_paper, paid), (prior, of_prior) in zip(grid.T, table.groupby("prior", sort=False), strict=True):
         for rule, rows in of_prior.groupby("rule", sort=False):

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bcityper.decision.stopping import PAPER_NAMES, STOPPING_RULES, Probabilities, StoppingRule
 
-Key = TypeVar("Key")
 Classes = NDArray[np.intp]
 # One inquiry: from each run's posterior and true class, a log likelihood for every class.
 Inquiry = Callable[[Probabilities, Classes], NDArray[np.float64]]
@@ -50,7 +48,7 @@ class Decisions:
     inquiries: NDArray[np.intp]
 
 
-def decide(
+def decide[Key](
     prior: Probabilities, target: Classes, inquire: Inquiry, rules: Mapping[Key, StoppingRule]
 ) -> dict[Key, Decisions]:
     """Inquire until every rule has stopped. All rules see the same evidence, so comparisons are paired."""

@@ -20,7 +20,7 @@ def on_page(points: Probabilities) -> NDArray[np.float64]:
     return np.moveaxis(points @ CORNERS, -1, 0)
 
 
-def frame(axes: "Axes", title: str) -> None:
+def frame(axes: Axes, title: str) -> None:
     axes.fill(*CORNERS.T, fill=False, linewidth=0.7, zorder=4)
     for name, corner in zip("abc", CORNERS, strict=True):
         x, y = corner + 0.11 * (corner - CORNERS.mean(axis=0))
@@ -49,14 +49,14 @@ def boundary(
     return far, rule.stops(edge, centre) != at_centre
 
 
-def draw_boundary(axes: "Axes", rule: StoppingRule, **look: Any) -> None:
+def draw_boundary(axes: Axes, rule: StoppingRule, **look: Any) -> None:
     points, is_crossed = boundary(rule)
     # One more point at each end takes the line to the simplex's edge.
     shown = is_crossed | np.roll(is_crossed, 1) | np.roll(is_crossed, -1)
     axes.plot(*on_page(np.where(shown[:, None], points, np.nan)), **look)
 
 
-def shade_region(axes: "Axes", rule: StoppingRule, colour: str, centre: Probabilities) -> None:
+def shade_region(axes: Axes, rule: StoppingRule, colour: str, centre: Probabilities) -> None:
     """Shade where the rule stops."""
     inside, outside = ((colour, 0.45), "white") if rule.stops(centre, centre) else ("white", (colour, 0.45))
     axes.fill(*CORNERS.T, color=outside, linewidth=0)

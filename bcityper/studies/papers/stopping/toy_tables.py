@@ -34,7 +34,7 @@ class Toy:
     def priors(self, runs: int, rng: np.random.Generator) -> Probabilities:
         priors = np.tile(self.prior, (runs, 1))
         if self.random_rivals:
-            shares = rng.random(priors[:, 1:].shape)
+            shares = rng.random((runs, len(self.prior) - 1))
             priors[:, 1:] = (1 - self.prior[0]) * shares / shares.sum(axis=1, keepdims=True)
         return priors
 
@@ -104,7 +104,7 @@ def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _draw(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw(table: pd.DataFrame, figure: Figure) -> None:
     grid = panels(figure, 2, 4, 3.7, sharex=True, sharey=True).ravel()
     for axes, (name, rows) in zip(grid, table.groupby("rule", sort=False), strict=False):
         for key, (label, colour, marker) in LOOKS.items():

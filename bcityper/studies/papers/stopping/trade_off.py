@@ -47,7 +47,7 @@ def _gain_over_confidence(table: pd.DataFrame) -> pd.Series:
     return 100 * (table["accuracy"] - at_equal_speed)
 
 
-def _draw(table: pd.DataFrame, figure: "Figure") -> None:
+def _draw(table: pd.DataFrame, figure: Figure) -> None:
     grid = panels(figure, 2, 2, 4.6, sharex="col", height_ratios=(3, 2))
     for (accuracy, gain), (start, of_start) in zip(grid.T, table.groupby("prior", sort=False), strict=True):
         for name, rows in of_start.groupby("rule", sort=False):
