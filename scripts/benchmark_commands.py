@@ -80,14 +80,17 @@ def write_recording(channels: int, rate_hz: int, minutes: int) -> Path:
 
 
 def first_flash() -> str:
-    """From starting `copy`, with a stream already there."""
+    """From starting `copy`, with a stream already there: the median and range of seven starts."""
+    waits_s = []
     with subprocess.Popen(command("stream"), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as stream:
         time.sleep(5)
-        start_s = load_lsl().local_clock()
-        timed("copy", "--seconds", 1, "--no-report")
+        for _ in range(7):
+            start_s = load_lsl().local_clock()
+            timed("copy", "--seconds", 1, "--no-report")
+            events = StoredSession(newest_session()).events()
+            waits_s.append(next(event for event in events if isinstance(event, Flashed)).onset_s - start_s)
         stream.terminate()
-    flash = next(event for event in StoredSession(newest_session()).events() if isinstance(event, Flashed))
-    return f"{flash.onset_s - start_s:.2f} s"
+    return f"{np.median(waits_s):.1f} s ({min(waits_s):.1f} to {max(waits_s):.1f})"
 
 
 def start() -> None:

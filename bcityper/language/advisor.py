@@ -113,7 +113,7 @@ class Advisor:
 def model_folder(model: str | Path, download: bool) -> Path:
     """Where a transformers model is on this computer, once it is known that the extra is there to run it."""
     if not (find_spec("torch") and find_spec("transformers")):
-        raise BcityperError("The large language model needs an extra. Run: pip install torch transformers")
+        raise BcityperError("The large language model needs an extra. Run: uv pip install torch transformers")
     folder = Path(model).expanduser()
     if not folder.is_dir():
         folder = _from_hub(str(model), download)

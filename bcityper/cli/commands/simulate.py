@@ -164,7 +164,7 @@ def _workers(jobs: int | None, cluster: str | None) -> Iterator[None]:
 
         client = Client(cluster, timeout=CLUSTER_TIMEOUT_S)
     except ImportError as error:
-        raise BcityperError("A cluster needs Dask. Run: pip install distributed") from error
+        raise BcityperError("A cluster needs Dask. Run: uv pip install distributed") from error
     except (OSError, ValueError) as error:
         raise BcityperError(
             f"No Dask scheduler answers at {cluster}. Give the address that it printed."
