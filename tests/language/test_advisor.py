@@ -16,7 +16,7 @@ def advisor():
 
 def test_a_missing_extra_names_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(BcityperError, match="pip install torch"):
+    with pytest.raises(BcityperError, match="uv pip install torch"):
         Advisor()
 
 

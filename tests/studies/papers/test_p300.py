@@ -51,7 +51,7 @@ def test_a_good_prior_saves_flashes_on_simulated_eeg(tmp_path):
 
 def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(BcityperError, match="pip install torch"):
+    with pytest.raises(BcityperError, match="uv pip install torch"):
         sentences._loaded.__wrapped__(sentences.PRIOR_MODEL)
 
 
