@@ -49,9 +49,9 @@ def _network_arrays(network: WordNetwork) -> Arrays:
     tensors = {
         "vectors": network.vectors[others],
         "input_shift": shifts,
-        "input": lstm.weight_ih_l0,
-        "input_bias": lstm.bias_ih_l0 + lstm.bias_hh_l0,
-        "recurrent": lstm.weight_hh_l0,
+        "input": lstm.get_parameter("weight_ih_l0"),
+        "input_bias": lstm.get_parameter("bias_ih_l0") + lstm.get_parameter("bias_hh_l0"),
+        "recurrent": lstm.get_parameter("weight_hh_l0"),
         "project": network.project.weight,
         "project_bias": network.project.bias,
         "first": network.first.weight,

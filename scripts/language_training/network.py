@@ -88,7 +88,8 @@ class WordNetwork(nn.Module):
 
 def fit(network: WordNetwork, batches: list[np.ndarray], rate: float, dropout: float) -> None:
     """One pass over `batches`. Muon gets more than Adam from so little computing."""
-    matrices = [network.lstm.weight_ih_l0, network.lstm.weight_hh_l0, network.project.weight]
+    names = "lstm.weight_ih_l0", "lstm.weight_hh_l0", "project.weight"
+    matrices = [network.get_parameter(name) for name in names]
     others = [tensor for tensor in network.parameters() if all(tensor is not one for one in matrices)]
     optimisers = [
         torch.optim.Muon(matrices, rate, weight_decay=0.1, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
