@@ -130,7 +130,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # Our matrices are small: more threads make training slower, and take a core from the screen.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(2000, 10, 100)  # at the usual 10, full collections take a fifth of the time of imports
+    gc.set_threshold(2000, 10, 100)  # at the usual 10, full collections add 0.1 s to the imports
     if isinstance(sys.stdout, TextIOWrapper):  # piped on Windows, it may lack the characters of a name
         sys.stdout.reconfigure(errors="replace")
     try:
